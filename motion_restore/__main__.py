@@ -1,0 +1,7 @@
+"""Run the program as `python -m motion_restore`."""
+
+import sys
+
+from motion_restore.cli.main import main
+
+sys.exit(main())

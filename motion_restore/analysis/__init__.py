@@ -1,0 +1,1 @@
+"""Clinical angles, and what they say about an exercise."""

@@ -1,0 +1,1 @@
+"""The one description of the body: joints, proportions, limits and forward kinematics."""

@@ -1,0 +1,76 @@
+"""One calibrated camera. Its axes are optical: x right, y down, z forward."""
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from motion_restore.arrays import FloatArray
+
+# OpenCV's default of 5 iterations leaves pixels of error in the corners of a wide lens.
+_UNDISTORT_UNTIL = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 30, 1e-4)
+
+
+@dataclass(frozen=True, eq=False)
+class Camera:
+    """Intrinsics, and the pose x_camera = world_to_camera x_world + translation_m.
+
+    `size_px` is width and height. `distortions` are in OpenCV's order: 4 equidistant
+    coefficients if `fisheye`, else 4, 5, 8, 12 or 14 of the pinhole model.
+    """
+
+    name: str
+    size_px: tuple[int, int]
+    matrix: FloatArray
+    distortions: FloatArray = field(default_factory=lambda: np.zeros(5))
+    world_to_camera: FloatArray = field(default_factory=lambda: np.eye(3))
+    translation_m: FloatArray = field(default_factory=lambda: np.zeros(3))
+    fisheye: bool = False
+
+    @property
+    def position_m(self) -> FloatArray:
+        """[3]: the optical centre in the world."""
+        return -self.world_to_camera.T @ self.translation_m
+
+    @property
+    def focal_px(self) -> float:
+        """The mean of the two focal lengths."""
+        return float(self.matrix[0, 0] + self.matrix[1, 1]) / 2
+
+    def project(self, points_m: FloatArray) -> FloatArray:
+        """Map world points [..., 3] to pixels [..., 2]; NaN if missing or behind the camera."""
+        in_camera = (points_m @ self.world_to_camera.T + self.translation_m).reshape(-1, 1, 3)
+        pixels = np.full((len(in_camera), 2), np.nan)
+        ahead = in_camera[:, 0, 2] > 0
+        if ahead.any():
+            project = cv2.fisheye.projectPoints if self.fisheye else cv2.projectPoints
+            zero = np.zeros(3)
+            projected = project(in_camera[ahead], zero, zero, self.matrix, self.distortions)[0]
+            pixels[ahead] = projected.reshape(-1, 2)
+        return pixels.reshape(*points_m.shape[:-1], 2)
+
+    def normalise(self, pixels: FloatArray) -> FloatArray:
+        """Map pixels [..., 2] to undistorted (x/z, y/z) in the camera's frame. NaN stays NaN."""
+        flat = np.asarray(pixels, np.float64).reshape(-1, 1, 2)
+        normalised = np.full((len(flat), 2), np.nan)
+        known = np.isfinite(flat).all(axis=(1, 2))
+        if known.any():
+            normalised[known] = self._undistort(flat[known]).reshape(-1, 2)
+        return normalised.reshape(pixels.shape)
+
+    def rays(self, pixels: FloatArray) -> FloatArray:
+        """Map pixels [..., 2] to unit directions [..., 3] in the world, from `position_m`."""
+        normalised = self.normalise(pixels)
+        rays = normalised @ self.world_to_camera[:2] + self.world_to_camera[2]
+        return np.asarray(rays / np.sqrt((rays * rays).sum(axis=-1, keepdims=True)))
+
+    def _undistort(self, pixels: FloatArray) -> FloatArray:
+        if self.fisheye:
+            return np.asarray(cv2.fisheye.undistortPoints(pixels, self.matrix, self.distortions))
+        # OpenCV 5 merged `undistortPointsIter` into `undistortPoints`.
+        undistort = getattr(cv2, "undistortPointsIter", cv2.undistortPoints)
+        return np.asarray(
+            undistort(
+                pixels, self.matrix, self.distortions, R=None, P=None, criteria=_UNDISTORT_UNTIL
+            )
+        )

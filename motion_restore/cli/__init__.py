@@ -1,0 +1,1 @@
+"""The `motion-restore` program, one command a file."""

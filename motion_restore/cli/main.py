@@ -1,0 +1,57 @@
+"""Choose the command, and turn errors into exit statuses.
+
+A command is the module of its name, with `configure(parser)` and `run(args) -> int`. Only the
+chosen one is imported, so `process` needs no ROS and `--help` is quick.
+"""
+
+import argparse
+import importlib
+import sys
+from collections.abc import Sequence
+
+from motion_restore.errors import MotionRestoreError
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+COMMANDS = {
+    "demo": "Run the live graph on a simulated person, with the browser view",
+    "live": "Run the live graph on cameras, videos, image topics or a bag",
+    "process": "Turn videos or a bag into joints and angles, without ROS",
+    "restore": "Rebuild the whole skeleton from some 3D points",
+    "analyze": "Count and measure the repetitions of an exercise, and write a report",
+    "calibrate": "Make a calibration from a printed board or a moving person",
+    "check": "Diagnose a camera set-up, or list the attached cameras",
+    "simulate": "Film a motion with simulated cameras",
+    "convert": "Change a motion file's format",
+    "library": "Store motions and search them by example",
+    "partner": "Answer a motion with a virtual partner",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    words = sys.argv[1:] if argv is None else list(argv)
+    try:
+        args = _parser(words[0] if words else None).parse_args(words)
+        return int(args.run(args))
+    except (MotionRestoreError, OSError) as error:
+        print(f"motion-restore: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _parser(chosen: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="motion-restore",
+        description="A 20-joint skeleton and clinical joint angles from two ordinary cameras.",
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary}.")
+        if name == chosen:
+            module = importlib.import_module(f"motion_restore.cli.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    return parser

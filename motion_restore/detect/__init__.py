@@ -1,0 +1,1 @@
+"""Finding the body in one image."""

@@ -1,0 +1,23 @@
+"""Errors that a user can act on. Each message names the cause and the fix."""
+
+from collections.abc import Iterable
+
+
+class MotionRestoreError(Exception):
+    """Base of every error that this package raises on purpose."""
+
+
+class InputError(MotionRestoreError):
+    """A file, argument or setting cannot be used as given."""
+
+
+class ChoiceError(InputError):
+    """A value is not among the valid ones."""
+
+    def __init__(self, what: str, value: object, choices: Iterable[object]) -> None:
+        valid = ", ".join(str(choice) for choice in choices)
+        super().__init__(f"Unknown {what} {value!r}. Choose from: {valid}.")
+
+
+class SetupError(MotionRestoreError):
+    """Something that the program needs is missing from this machine."""

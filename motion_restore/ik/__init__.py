@@ -1,0 +1,1 @@
+"""From observed points to a whole skeleton."""

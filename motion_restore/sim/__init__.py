@@ -1,0 +1,1 @@
+"""Scripted routines and their rendering."""

@@ -1,0 +1,1 @@
+"""From points in each view to smooth points in space."""
