@@ -1,0 +1,111 @@
+"""Tables of numbers in CSV, as we write them and as spreadsheets save them again."""
+
+import csv
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+
+from motion_restore.arrays import FloatArray
+from motion_restore.errors import InputError
+
+_DELIMITERS = ",;\t|"
+_MAX_TITLE_LINES = 50
+_NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
+
+
+def write_table(path: Path, columns: Sequence[str], rows: FloatArray) -> None:
+    """Write a header and rows [n, columns]. NaN becomes an empty cell."""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write(",".join(columns) + "\n")
+        file.writelines(format_row(row) for row in rows)
+
+
+def format_row(row: FloatArray) -> str:
+    """Return one line of a table, to six decimals."""
+    return ",".join("" if math.isnan(value) else f"{value:.6f}" for value in row.tolist()) + "\n"
+
+
+def read_table(
+    path: Path, key: str, choose: Callable[[list[str]], list[str]]
+) -> tuple[list[str], FloatArray]:
+    """Return the column names and rows of the table whose header has the column `key`.
+
+    `choose` gets the header's names, in lower case with underscores, and returns the ones to
+    read. The key column comes first in the result, and must rise from row to row.
+    """
+    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        header_line, delimiter, header = _find_header(file, path, key)
+        columns = [key, *choose(header)]
+        if repeated := [name for name in columns if header.count(name) > 1]:
+            raise InputError(f"{path} has the column {repeated[0]} twice. Delete one of them.")
+        lines = _lines(file, delimiter, header_line, path)
+        rows = _rows(lines, header, columns)
+        return columns, np.fromiter(rows, dtype=np.dtype((np.float64, (len(columns),))))
+
+
+def _name(cell: str) -> str:
+    return re.sub(r"[\W_]+", "_", cell.lower()).strip("_")
+
+
+def _find_header(file: TextIO, path: Path, key: str) -> tuple[int, str, list[str]]:
+    for number, line in enumerate(islice(file, _MAX_TITLE_LINES), start=1):
+        for delimiter in _DELIMITERS:
+            names = [_name(cell) for cell in line.split(delimiter)]
+            if key in names and len(names) > 1:
+                return number, delimiter, names
+    raise InputError(
+        f"{path} has no header row with the column {key}. Add one, and save the file as CSV in "
+        "UTF-8, with commas, semicolons or tabs between the cells."
+    )
+
+
+def _lines(
+    file: TextIO, delimiter: str, header_line: int, path: Path
+) -> Iterator[tuple[str, list[str]]]:
+    """Yield each row that is not blank, with its place for messages."""
+    reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True)
+    try:
+        for cells in reader:
+            if "".join(cells).strip(" \t\xa0\x1a"):
+                yield f"{path}, line {header_line + reader.line_num}", cells
+    except csv.Error as error:
+        line = header_line + reader.line_num
+        raise InputError(f"{path}, line {line}: {error}. Save the file again as CSV.") from error
+
+
+def _rows(
+    lines: Iterator[tuple[str, list[str]]], header: list[str], columns: list[str]
+) -> Iterator[list[float]]:
+    indices = [header.index(name) for name in columns]
+    previous = -math.inf
+    for place, cells in lines:
+        if len(cells) <= max(indices) or "".join(cells[len(header) :]).strip():
+            raise InputError(
+                f"{place} has {len(cells)} cells, but the header has {len(header)}. Complete or "
+                "delete the row. Decimal commas need semicolons between the cells."
+            )
+        row = [_number(cells[index], place, header[index]) for index in indices]
+        if not row[0] > previous:
+            raise InputError(
+                f"{place}: {columns[0]} is {cells[indices[0]]!r}, but it must rise from row to "
+                "row. Sort the rows, keep enough decimals, and delete repeated or unrelated ones."
+            )
+        previous = row[0]
+        yield row
+
+
+def _number(cell: str, place: str, column: str) -> float:
+    try:
+        value = float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+    except ValueError:
+        value = math.nan if cell.strip().lower() in _NO_VALUE else math.inf
+    if math.isinf(value):
+        raise InputError(
+            f"{place}: {column} is {cell[:40]!r}. Give a plain number, or leave the cell empty."
+        )
+    return value

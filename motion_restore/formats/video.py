@@ -1,0 +1,147 @@
+"""Video files, read with each frame's own time."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import cv2
+import numpy as np
+from av.container import InputContainer
+
+from motion_restore.arrays import ByteArray
+from motion_restore.camera.frame import Frame
+from motion_restore.errors import InputError
+from motion_restore.formats.files import MEGABYTE, require_file
+from motion_restore.stamped import NS_PER_S
+
+MAX_FILE_BYTES = 200_000 * MEGABYTE
+MAX_SIDE_PX = 8192
+
+_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
+
+
+class Video:
+    """A video file. Iterating gives its frames as a player shows them, timed from the first.
+
+    A phone stores frames as the sensor lies and tags how to turn them; `as_stored` ignores that
+    tag. `frame_count` is the header's claim, or an estimate. Frames that do not decode are
+    skipped, and `damage` then says how much was read.
+    """
+
+    def __init__(self, path: Path, *, as_stored: bool = False) -> None:
+        require_file(path, "video", MAX_FILE_BYTES)
+        self.path = path
+        self.damage: str | None = None
+        with self._open() as container:
+            stream = container.streams.video[0]
+            if max(stream.width, stream.height) > MAX_SIDE_PX:
+                raise InputError(
+                    f"The video {path} is {stream.width}x{stream.height}, and the limit is "
+                    f"{MAX_SIDE_PX} pixels a side. Record or export it smaller."
+                )
+            first = next(self._decode(container), None)
+            if first is None:
+                raise self._unreadable("no frame decodes")
+            self.rate_hz = float(stream.average_rate or stream.guessed_rate or 30)
+            self._claimed_s = _duration_s(container)
+            self.frame_count = stream.frames or round(self._claimed_s * self.rate_hz)
+        self.quarter_turns = 0 if as_stored else round(first.rotation / 90) % 4
+        self._stored_px = (first.width, first.height)
+        self.size_px = self._stored_px[::-1] if self.quarter_turns % 2 else self._stored_px
+
+    def __iter__(self) -> Iterator[Frame]:
+        self.damage = None
+        count, origin_ns, stamp_ns = 0, 0, -1
+        with self._open() as container:
+            for index, frame in enumerate(self._decode(container)):
+                if frame.pts is None or frame.time_base is None:  # a raw stream has no times
+                    clock_ns = round(index * NS_PER_S / self.rate_hz)
+                else:
+                    clock_ns = round(frame.pts * frame.time_base * NS_PER_S)
+                if index == 0:
+                    origin_ns = clock_ns
+                if clock_ns - origin_ns > stamp_ns:
+                    count, stamp_ns = count + 1, clock_ns - origin_ns
+                    yield Frame(stamp_ns, self._image(frame))
+        read_s = stamp_ns / NS_PER_S + 1 / self.rate_hz
+        if self.damage or read_s < 0.95 * self._claimed_s - 2 / self.rate_hz:
+            self.damage = (
+                f"The video {self.path.name} is cut short or damaged: read {count} of "
+                f"{self.frame_count} frames, up to {read_s:.1f} s."
+            )
+
+    def _open(self) -> InputContainer:
+        try:
+            # The prefix stops FFmpeg from taking a name with a colon for a network address.
+            container = av.open(f"file:{self.path}", metadata_errors="replace")
+        except av.FFmpegError as error:
+            raise self._unreadable(str(error.strerror)) from error
+        if not container.streams.video or container.format.name == "tty":
+            container.close()
+            raise self._unreadable("it holds no pictures")
+        return container
+
+    def _decode(self, container: InputContainer) -> Iterator[av.VideoFrame]:
+        stream = container.streams.video[0]
+        stream.codec_context.thread_count = 1  # the cameras already run side by side
+        try:
+            for packet in container.demux(stream):
+                try:
+                    yield from packet.decode()
+                except av.FFmpegError as error:
+                    self.damage = str(error)
+        except av.FFmpegError as error:
+            self.damage = str(error)
+
+    def _image(self, frame: av.VideoFrame) -> ByteArray:
+        width, height = self._stored_px
+        image = frame.to_ndarray(width=width, height=height, format="bgr24")
+        if self.quarter_turns:
+            image = cv2.rotate(image, _TURNS[self.quarter_turns])
+        return np.ascontiguousarray(image, np.uint8)
+
+    def _unreadable(self, reason: str) -> InputError:
+        return InputError(
+            f"The video {self.path} cannot be read: {reason}. Check that it plays, and that it "
+            "was copied whole."
+        )
+
+
+def _duration_s(container: InputContainer) -> float:
+    stream = container.streams.video[0]
+    if stream.duration and stream.time_base:
+        return float(stream.duration * stream.time_base)
+    return (container.duration or 0) / av.time_base
+
+
+class VideoWriter:
+    """Writes H.264 at a constant rate. Use it as a context manager."""
+
+    def __init__(self, path: Path, rate_hz: float, *, crf: int = 20) -> None:
+        self._container = av.open(f"file:{path}", "w")
+        self._stream = self._container.add_stream(
+            "libx264",
+            rate=Fraction(rate_hz).limit_denominator(1001),
+            options={"crf": str(crf), "preset": "superfast"},
+        )
+        self._count = 0
+
+    def write(self, image_bgr: ByteArray) -> None:
+        """Add one image. An odd last row or column is dropped, because H.264 needs even sizes."""
+        height, width = image_bgr.shape[0] // 2 * 2, image_bgr.shape[1] // 2 * 2
+        if self._count == 0:
+            self._stream.width, self._stream.height = width, height
+        planes = cv2.cvtColor(image_bgr[:height, :width], cv2.COLOR_BGR2YUV_I420)
+        frame = av.VideoFrame.from_ndarray(np.asarray(planes, np.uint8), format="yuv420p")
+        frame.pts = self._count
+        self._container.mux(self._stream.encode(frame))
+        self._count += 1
+
+    def __enter__(self) -> "VideoWriter":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._count:
+            self._container.mux(self._stream.encode())
+        self._container.close()
