@@ -1,8 +1,11 @@
 """Time on the data that flows between stages."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 NS_PER_S = 1_000_000_000
+
+StampedT = TypeVar("StampedT", bound="Stamped")
 
 
 def to_ns(time_s: float) -> int:
@@ -28,3 +31,7 @@ class Stamped:
     def seconds_since(self, earlier: "Stamped") -> float:
         """Return the time from `earlier` to this instant; negative if time went back."""
         return (self.stamp_ns - earlier.stamp_ns) / NS_PER_S
+
+    def at(self: StampedT, stamp_ns: int) -> StampedT:
+        """Return the same data under another stamp."""
+        return self if stamp_ns == self.stamp_ns else replace(self, stamp_ns=stamp_ns)

@@ -81,5 +81,8 @@ PARENTS = _parents()
 MIRROR = _mirror()
 """Each joint's twin on the other side of the body."""
 
+HALVES = np.array([np.isin(range(JOINT_COUNT), [*limbs.values()]) for limbs in (ARMS, LEGS)])
+"""[2, 20]: which joints belong to the arms, and which to the legs."""
+
 BONES = tuple((Joint(PARENTS[joint]), joint) for joint in Joint if joint != Joint.PELVIS)
 """The 19 (parent, child) pairs. A bone is named after its child."""

@@ -57,6 +57,12 @@ class Rig:
         enough = (weights > 0).sum(axis=0) >= 2
         return np.where(enough[..., None], points_m[..., 0], np.nan)
 
+    def misses_m(self, rays: FloatArray, points_m: FloatArray) -> FloatArray:
+        """Return [views, ...]: how far each of rays [views, ..., 3] passes from points [..., 3]."""
+        towards_m = points_m - self.positions_m.reshape(-1, *[1] * (rays.ndim - 2), 3)
+        across_m = towards_m - rays * (towards_m * rays).sum(axis=-1, keepdims=True)
+        return np.asarray(np.sqrt((across_m * across_m).sum(axis=-1)))
+
     def reprojection_error_px(self, points_m: FloatArray, pixels: FloatArray) -> FloatArray:
         """Return [views, ...]: how far each point projects from where it was seen."""
         return np.asarray(np.linalg.norm(self.project(points_m) - pixels, axis=-1))

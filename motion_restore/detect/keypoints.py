@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from motion_restore.arrays import FloatArray
-from motion_restore.body.joints import JOINT_COUNT
+from motion_restore.body.joints import HALVES, JOINT_COUNT, MIRROR
 from motion_restore.stamped import Stamped
 
 
@@ -29,3 +29,14 @@ class Keypoints(Stamped):
     def lost(self) -> bool:
         """Whether no joint was seen."""
         return not self.confidence.any()
+
+    def towards(self, later: "Keypoints", stamp_ns: int) -> "Keypoints":
+        """Interpolate to an instant between these keypoints and `later`."""
+        # Blending across a left/right swap would pull both sides to the middle.
+        kept_px = np.nansum(np.abs(later.pixels - self.pixels), axis=1)
+        swapped_px = np.nansum(np.abs(later.pixels[MIRROR] - self.pixels), axis=1)
+        swap = (HALVES @ swapped_px < HALVES @ kept_px / 2) @ HALVES
+        order = np.where(swap, MIRROR, np.arange(JOINT_COUNT))
+        share = (stamp_ns - self.stamp_ns) / (later.stamp_ns - self.stamp_ns)
+        pixels = self.pixels + share * (later.pixels[order] - self.pixels)
+        return Keypoints(stamp_ns, pixels, np.minimum(self.confidence, later.confidence[order]))

@@ -1,0 +1,47 @@
+"""BlazePose's first network, which finds where people are."""
+
+import cv2
+import numpy as np
+
+from motion_restore.arrays import ByteArray, FloatArray
+from motion_restore.detect.network import Network, sigmoid
+from motion_restore.detect.region import Region
+
+_GRIDS = ((28, 2), (14, 2), (7, 6))  # cells a side, and anchors in each cell
+_MIN_SCORE = 0.3  # low, because the landmark network confirms each find
+_MAX_PEOPLE = 4
+
+
+def _anchors() -> FloatArray:
+    grids = []
+    for cells, repeats in _GRIDS:
+        centres = (np.arange(cells) + 0.5) / cells
+        grid = np.stack(np.meshgrid(centres, centres), axis=-1).reshape(-1, 2)
+        grids.append(np.repeat(grid, repeats, axis=0))
+    return np.concatenate(grids)
+
+
+class PersonFinder:
+    """Finds people by their faces, and says where each one's whole body should be."""
+
+    def __init__(self, model: bytes) -> None:
+        self._network = Network(model, ("Identity", "Identity_1"), levels=(-1.0, 1.0))
+        self._anchors = _anchors()
+
+    def find(self, image_bgr: ByteArray, window: Region) -> list[Region]:
+        """Return a region for each person who is roughly upright in `window`, surest first."""
+        crop = cv2.cvtColor(window.crop(image_bgr, self._network.side_px), cv2.COLOR_BGR2RGB)
+        raw, logits = self._network.run(np.asarray(crop, np.uint8))
+        scores = sigmoid(logits[:, 0])
+        # Pairs: the face's centre, its size, the hips, and a point above the head.
+        pairs = raw.reshape(-1, 6, 2)[:, :4] / self._network.side_px
+        places = pairs[:, [0, 2, 3]] + self._anchors[:, None]
+        left = np.flatnonzero(scores > _MIN_SCORE)
+        regions: list[Region] = []
+        while len(left) and len(regions) < _MAX_PEOPLE:
+            best = left[scores[left].argmax()]
+            same = np.abs(places[left, 0] - places[best, 0]).max(axis=1) <= abs(pairs[best, 1, 0])
+            mean = np.average(places[left[same]], axis=0, weights=scores[left[same]])
+            regions.append(Region.around_body(*window.to_image(mean[1:])))
+            left = left[~same]
+        return regions

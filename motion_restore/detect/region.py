@@ -1,0 +1,48 @@
+"""A turned square of an image, which is what the networks look at."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from motion_restore.arrays import ByteArray, FloatArray
+
+_MARGIN = 1.25  # what BlazePose was trained with
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """A square about `centre_px`, turned clockwise in the image by `turn_rad`."""
+
+    centre_px: FloatArray
+    side_px: float
+    turn_rad: float = 0.0
+
+    @classmethod
+    def around_body(cls, hips_px: FloatArray, above_px: FloatArray) -> "Region":
+        """Return the upright square for a body, from BlazePose's two alignment points."""
+        right_px, down_px = above_px - hips_px
+        side_px = 2 * _MARGIN * math.hypot(right_px, down_px)
+        return cls(hips_px, max(side_px, 1.0), math.atan2(right_px, -down_px))
+
+    @property
+    def axes(self) -> FloatArray:
+        """[2, 2]: the square's right and down directions in the image, as rows."""
+        cos, sin = math.cos(self.turn_rad), math.sin(self.turn_rad)
+        return np.array([[cos, sin], [-sin, cos]])
+
+    def to_image(self, shares: FloatArray) -> FloatArray:
+        """Map points [..., 2], from 0 to 1 across the square, to pixels of the image."""
+        return self.centre_px + (shares - 0.5) @ self.axes * self.side_px
+
+    def crop(self, image: ByteArray, side_px: int) -> ByteArray:
+        """Return the square's content at this size, black where it leaves the image."""
+        # Sampling at twice the size and averaging keeps thin limbs from flickering.
+        sampled_px = 2 * side_px if self.side_px > 1.5 * side_px else side_px
+        origin_px = self.to_image(np.full(2, 0.5 / sampled_px))
+        crop_to_image = np.column_stack([self.axes.T * self.side_px / sampled_px, origin_px])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        sampled = cv2.warpAffine(image, crop_to_image, (sampled_px, sampled_px), flags=flags)
+        resized = cv2.resize(sampled, (side_px, side_px), interpolation=cv2.INTER_AREA)
+        return np.asarray(resized, np.uint8)

@@ -1,0 +1,99 @@
+"""From each camera's keypoints to points in space."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from motion_restore.arrays import FloatArray
+from motion_restore.body.joints import ARMS, LEGS, PARENTS, Joint
+from motion_restore.body.points import Points
+from motion_restore.body.proportions import Proportions
+from motion_restore.camera.rig import Rig
+from motion_restore.detect.keypoints import Keypoints
+from motion_restore.settings import Settings, setting
+from motion_restore.track.sides import SideRepair
+
+_TRACK_MEMORY_S = 0.4
+_GIRDLES = {
+    Joint.NECK: [arm.root for arm in ARMS.values()],
+    Joint.PELVIS: [leg.root for leg in LEGS.values()],
+}
+_TRUNK_RANGE_M = (0.15, 0.85)
+_MAX_BONES_M = Proportions.from_height(2.2).lengths_m + 0.15
+_MISS_SCALE_M = 0.06
+
+
+@dataclass(frozen=True)
+class TriangulatorSettings(Settings):
+    """Settings of `Triangulator`."""
+
+    repair_sides: bool = setting(True, "Undo left/right swaps in single views.")
+    min_confidence: float = setting(
+        0.5, "A joint is measured only if some view is at least this sure of it.", within=(0.0, 1.0)
+    )
+    max_miss_m: float = setting(
+        0.10,
+        "How far a view's rays may pass from the trunk before it is taken to show someone else.",
+        within=(0.01, 2.0),
+    )
+
+
+class Triangulator:
+    """Intersects the views' undistorted rays, each weighted by its confidence."""
+
+    def __init__(self, rig: Rig, settings: TriangulatorSettings | None = None) -> None:
+        self._settings = settings or TriangulatorSettings()
+        self._rig = rig
+        self._sides = SideRepair(rig)
+        self._recent: Points | None = None
+
+    def step(self, views: Sequence[Keypoints]) -> Points:
+        """Return the joints at the instant of `views`, which has one entry for each camera."""
+        stamp_ns = views[0].stamp_ns
+        rays = self._rig.rays(np.array([view.pixels for view in views]))
+        weights = np.array([view.confidence for view in views]) * np.isfinite(rays[..., 0])
+        if not self._keep_one_person(rays, weights):
+            return Points.missing(stamp_ns)
+        if self._settings.repair_sides:
+            dt_s = views[0].seconds_since(self._recent) if self._recent else 0.0
+            tracking = self._recent and 0 < dt_s <= _TRACK_MEMORY_S
+            recent_m = self._recent.positions_m if self._recent and tracking else None
+            picks = np.arange(len(views))[:, None], self._sides.order(rays, weights, recent_m, dt_s)
+            rays, weights = rays[picks], weights[picks]
+        positions_m, confidence = self._intersect(rays, weights)
+        points = Points.measured(stamp_ns, positions_m, confidence)
+        if not points.lost:
+            self._recent = points
+        return points
+
+    def _keep_one_person(self, rays: FloatArray, weights: FloatArray) -> bool:
+        """Zero the weights of views that disagree, and say whether two remain that show a body.
+
+        The test uses the joints on the midline, which no swap of sides can move.
+        """
+        midline = [Joint.PELVIS, Joint.NECK, Joint.HEAD]
+        while np.count_nonzero(weights[:, midline].any(axis=1)) >= 2:
+            positions_m = self._rig.intersect(rays[:, midline], weights[:, midline])
+            misses_m = np.nan_to_num(self._rig.misses_m(rays[:, midline], positions_m))
+            misses_m = (misses_m * (weights[:, midline] > 0)).mean(axis=1)
+            if misses_m.max() <= self._settings.max_miss_m:
+                trunk_m = np.linalg.norm(positions_m[0] - positions_m[1])
+                return not (trunk_m < _TRUNK_RANGE_M[0] or trunk_m > _TRUNK_RANGE_M[1])
+            weights[misses_m.argmax()] = 0.0
+        return False
+
+    def _intersect(self, rays: FloatArray, weights: FloatArray) -> tuple[FloatArray, FloatArray]:
+        positions_m = self._rig.intersect(rays, weights)
+        misses_m = np.nan_to_num(self._rig.misses_m(rays, positions_m))
+        agreeing = weights / (1 + (misses_m / _MISS_SCALE_M) ** 2)
+        if len(self._rig) > 2:  # a majority can now outvote one view's mistake
+            positions_m = self._rig.intersect(rays, agreeing**3)
+        second, best = np.sort(agreeing, axis=0)[-2:]
+        confidence = np.sqrt(best * second)
+        positions_m[weights.max(axis=0) < self._settings.min_confidence] = np.nan
+        too_long = np.linalg.norm(positions_m - positions_m[PARENTS], axis=1) > _MAX_BONES_M
+        positions_m[too_long] = np.nan
+        for middle, sides in _GIRDLES.items():
+            positions_m[middle] = positions_m[sides].sum(axis=0) / 2
+        return positions_m, confidence
