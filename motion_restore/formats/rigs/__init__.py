@@ -1,0 +1,1 @@
+"""The calibration formats, one a module. `formats.calibration` chooses among them."""
