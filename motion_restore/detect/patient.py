@@ -9,10 +9,8 @@ from motion_restore.arrays import ByteArray, FloatArray
 from motion_restore.body.joints import LEGS, LIMBS, PARENTS, Joint
 from motion_restore.body.proportions import Proportions
 from motion_restore.camera.rig import Rig
+from motion_restore.detect.choices import PLACES
 from motion_restore.detect.landmarks import Sighting
-
-PLACES = {"centre": 0.0, "left": -1.5, "right": 1.5}
-"""Where the user may say that the patient is, as metres to the right in the picture."""
 
 _USUAL_RANGE_M = 3.0
 _PLAUSIBLE_RANGE_M = (1.0, 8.0)

@@ -9,11 +9,12 @@ from motion_restore.arrays import FloatArray
 from motion_restore.body.joints import Joint
 from motion_restore.camera.frame import Frame
 from motion_restore.camera.rig import Rig
+from motion_restore.detect.choices import PLACES
 from motion_restore.detect.finder import PersonFinder
 from motion_restore.detect.keypoints import Keypoints
 from motion_restore.detect.landmarks import LandmarkNetwork, Sighting
 from motion_restore.detect.network import PoseWeights
-from motion_restore.detect.patient import PLACES, Stage, clothing, clothing_difference
+from motion_restore.detect.patient import Stage, clothing, clothing_difference
 from motion_restore.detect.region import Region
 from motion_restore.settings import Settings, setting
 
@@ -62,12 +63,16 @@ class PoseDetector:
         self._stage = Stage(rig, camera_index, self._settings.patient)
         self._size_px = np.array(rig.cameras[camera_index].size_px)
         self._upright_rad: float | None = None
-        self._restart()
+        self._region: Region | None = None
+        self._clothing: FloatArray | None = None
+        self._seen_s = self._searched_s = -math.inf
+        self._searches = self._challenges = 0
 
     def step(self, frame: Frame) -> Keypoints:
         """Return the patient's joints, in pixels of the calibration's image size."""
         if frame.time_s < self._searched_s - _RESTART_S:
-            self._restart()
+            self._region = self._clothing = None
+            self._seen_s = self._searched_s = -math.inf
         if frame.time_s - self._seen_s > self._settings.memory_s:
             self._clothing = None
         patient = self._follow(frame)
@@ -82,12 +87,6 @@ class PoseDetector:
         pixels = (patient.pixels + 0.5) * self._size_px / frame.size_px - 0.5
         seen = patient.confidence[:, None] > 0
         return Keypoints(frame.stamp_ns, np.where(seen, pixels, np.nan), patient.confidence)
-
-    def _restart(self) -> None:
-        self._region: Region | None = None
-        self._clothing: FloatArray | None = None
-        self._seen_s = self._searched_s = -math.inf
-        self._searches = self._challenges = 0
 
     def _follow(self, frame: Frame) -> Sighting | None:
         person = self._region and self._landmarks.look(frame.image_bgr, self._region)
@@ -106,7 +105,7 @@ class PoseDetector:
         return None
 
     def _turns_to_try(self) -> list[float]:
-        """Try the likeliest way up, then others: a camera may be on its side, or a patient lying."""
+        """Try the likeliest way up first. A camera may be on its side, or the patient lying."""
         self._searches += 1
         others = [1, 3, 2] if self._searches == 1 else [1 + self._searches % 3]
         return [(self._upright_rad or 0.0) + turns * _QUARTER_TURN_RAD for turns in [0, *others]]

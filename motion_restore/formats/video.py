@@ -98,7 +98,7 @@ class Video:
         width, height = self._stored_px
         image = frame.to_ndarray(width=width, height=height, format="bgr24")
         if self.quarter_turns:
-            image = cv2.rotate(image, _TURNS[self.quarter_turns])
+            return np.asarray(cv2.rotate(image, _TURNS[self.quarter_turns]), np.uint8)
         return np.ascontiguousarray(image, np.uint8)
 
     def _unreadable(self, reason: str) -> InputError:

@@ -34,8 +34,8 @@ def pose_weights(folder: Path | None = None, *, heavy: bool = False) -> PoseWeig
         folder = Path(os.environ[FOLDER_VARIABLE])
     if folder is None and heavy:
         raise InputError(
-            f"The heavy model needs --models, naming a folder with {_FINDER} and {_HEAVY}. Both "
-            "are in Google's npm package @mediapipe/pose 0.5.1675469404 or its Python wheel."
+            f"The heavy model needs --models, naming a folder with {_FINDER} (from the wheel "
+            f"{_WHEEL}) and {_HEAVY} (from the npm package @mediapipe/pose 0.5.1675469404)."
         )
     if folder is None:
         try:
