@@ -1,11 +1,37 @@
+import fcntl
 import os
+import shutil
+import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from motion_restore.ros.environment import enter_node_environment
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+# Above the domains that people choose, and below those whose ports Linux hands to other programs.
+PRIVATE_DOMAINS = range(50, 102)
+
+collect_ignore = [] if find_spec("rclpy") else ["ros"]
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--require-tools",
+        action="store_true",
+        help="fail instead of skipping where ROS, Chromium, check_urdf or root is missing",
+    )
+
+
+@pytest.fixture(scope="session")
+def require(pytestconfig):
+    """A function that returns what was found, or stops the test with the reason."""
+    stop = pytest.fail if pytestconfig.getoption("require_tools") else pytest.skip
+    return lambda found, reason: found or stop(reason)
 
 
 @pytest.fixture(scope="session")
@@ -15,3 +41,43 @@ def data():
     if not folder:
         pytest.skip("MOTION_RESTORE_DATA does not name the folder of public test data")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def chromium(require):
+    """The path of the system's Chromium."""
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    return require(path, "Chromium is not installed")
+
+
+@pytest.fixture(scope="session")
+def check_urdf(require):
+    """The path of urdfdom's checker."""
+    return require(shutil.which("check_urdf"), "check_urdf (liburdfdom-tools) is not installed")
+
+
+@pytest.fixture(scope="session")
+def root(require):
+    """The right and the tools to make network namespaces."""
+    require(os.geteuid() == 0, "network namespaces need root")
+    require(shutil.which("ip"), "ip (iproute2) is not installed")
+
+
+@pytest.fixture(scope="session")
+def ros_environment(require):
+    """Keeps this process and its children on loopback, in a domain that no other test run has."""
+    require(find_spec("rclpy"), "rclpy is not installed")
+    locks = Path(tempfile.gettempdir(), "motion-restore-domains")
+    for domain in PRIVATE_DOMAINS:
+        lock = os.open(f"{locks}-{domain}", os.O_RDONLY | os.O_CREAT, 0o644)
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            break
+        except BlockingIOError:
+            os.close(lock)
+    else:
+        pytest.fail("other test runs hold every private ROS domain")
+    os.environ["ROS_DOMAIN_ID"] = str(domain)
+    enter_node_environment()
+    yield dict(os.environ)
+    os.close(lock)
