@@ -1,0 +1,17 @@
+"""`angles.csv`: the time in seconds, then each angle in degrees and each height in metres."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from motion_restore.analysis.posture import POSTURE_NAMES, Posture, unit_of
+from motion_restore.formats.table import write_table
+
+ANGLE_COLUMNS = ("time_s", *(f"{name}_{unit_of(name)}" for name in POSTURE_NAMES))
+
+
+def write_angles(path: Path, postures: Iterable[Posture]) -> None:
+    """Write one row for each posture. What cannot be observed gives an empty cell."""
+    rows = [np.append(posture.time_s, posture.readable) for posture in postures]
+    write_table(path, ANGLE_COLUMNS, np.array(rows))
