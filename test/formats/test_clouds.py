@@ -1,0 +1,85 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from motion_restore.body.points import Points, Source
+from motion_restore.detect.keypoints import Keypoints
+from motion_restore.errors import InputError
+from motion_restore.formats.clouds import (
+    keypoint_rows,
+    keypoints_from_cloud,
+    point_rows,
+    points_from_cloud,
+)
+from test.formats.messages import cloud
+
+STAMP_NS = 1_798_224_740_877_709_339
+
+
+@pytest.fixture
+def points():
+    positions_m = np.arange(60.0).reshape(20, 3) / 8
+    positions_m[3] = np.nan
+    points = Points.measured(STAMP_NS, positions_m, 0.5)
+    points.source[5:7] = Source.INFERRED, Source.PREDICTED
+    return points
+
+
+def test_points_survive_a_cloud(points):
+    read = points_from_cloud(cloud(point_rows(points), STAMP_NS))
+    np.testing.assert_equal(vars(read), vars(points))
+
+
+def test_keypoints_survive_a_cloud():
+    keypoints = Keypoints.missing(STAMP_NS)
+    keypoints.pixels[4], keypoints.confidence[4] = (640.25, -3.5), 0.75
+    read = keypoints_from_cloud(cloud(keypoint_rows(keypoints), STAMP_NS))
+    np.testing.assert_equal(vars(read), vars(keypoints))
+
+
+def test_the_layout_is_the_promised_one(points):
+    sent = cloud(point_rows(points))
+    assert [(field.name, field.offset, field.datatype) for field in sent.fields] == [
+        ("x", 0, 7),
+        ("y", 4, 7),
+        ("z", 8, 7),
+        ("confidence", 12, 7),
+        ("source", 16, 2),
+    ]
+    assert (sent.point_step, sent.row_step, len(sent.data)) == (20, 400, 400)
+
+
+def test_another_publishers_layout_is_read_by_name(points):
+    rows = np.zeros(20, [(name, ">f8") for name in ("confidence", "z", "other", "y", "x")])
+    rows["x"], rows["y"], rows["z"] = points.positions_m.T
+    rows["confidence"] = 0.5
+    read = points_from_cloud(replace(cloud(rows), is_bigendian=True))
+    np.testing.assert_equal(read.positions_m, points.positions_m)
+    assert list(read.source[2:4]) == [Source.MEASURED, Source.MISSING]
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("x", np.inf), ("z", 1e30), ("confidence", np.nan), ("source", 9)]
+)
+def test_a_joint_with_an_impossible_value_is_missing(points, name, value):
+    rows = point_rows(points)
+    rows[name][0] = value
+    read = points_from_cloud(cloud(rows))
+    assert np.isnan(read.positions_m[0]).all()
+    assert (read.confidence[0], read.known[0], read.known[1]) == (0, False, True)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"width": 19}, "19 points"),
+        ({"fields": []}, "lacks x, y, z, confidence"),
+        ({"point_step": 4}, "layout"),
+        ({"point_step": 2**32 - 1}, "layout"),
+        ({"data": np.zeros(380, np.uint8)}, "layout"),
+    ],
+)
+def test_a_malformed_cloud_is_refused(points, change, cause):
+    with pytest.raises(InputError, match=cause):
+        points_from_cloud(replace(cloud(point_rows(points)), **change))
