@@ -1,0 +1,1 @@
+"""Stored motions: their features, search by example, recognition and blending."""
