@@ -1,0 +1,33 @@
+"""The `smoother` node: a NURBS curve through each joint's recent positions."""
+
+from sensor_msgs.msg import PointCloud2
+
+from motion_restore.formats.clouds import points_from_cloud
+from motion_restore.ros import qos
+from motion_restore.ros.messages import points_message
+from motion_restore.ros.node import StageNode
+from motion_restore.ros.run import run
+from motion_restore.track.smoother import Smoother, SmootherSettings
+
+
+class SmootherNode(StageNode):
+    """From `points/tracked` to `points/smoothed`."""
+
+    def __init__(self) -> None:
+        super().__init__("smoother")
+        self._smoother = Smoother(self.settings(SmootherSettings))
+        self._publisher = self.create_publisher(PointCloud2, "points/smoothed", qos.RELIABLE)
+        self.subscribe(PointCloud2, "points/tracked", self._on_points)
+
+    def _on_points(self, message: PointCloud2) -> None:
+        for smoothed in self._smoother.step(points_from_cloud(message)):
+            self._publisher.publish(points_message(smoothed, self.world_frame))
+
+
+def main() -> None:
+    """Run the node."""
+    run(SmootherNode)
+
+
+if __name__ == "__main__":
+    main()

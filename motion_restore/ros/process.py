@@ -1,0 +1,42 @@
+"""One process of the graph, as data."""
+
+import json
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+Value = bool | int | float | str | Sequence[str] | Sequence[float]
+
+
+@dataclass(frozen=True)
+class NodeProcess:
+    """`executable` is a module of `ros.nodes`, which names its own node.
+
+    `parameters` override those in `parameter_files`. `images` says that it publishes some.
+    """
+
+    executable: str
+    namespace: str
+    parameters: Mapping[str, Value] = field(default_factory=dict)
+    remappings: Mapping[str, str] = field(default_factory=dict)
+    parameter_files: Sequence[Path] = ()
+    images: bool = False
+
+    @property
+    def full_name(self) -> str:
+        """The name with its namespace, as on /diagnostics."""
+        return f"{self.namespace.rstrip('/')}/{self.executable}"
+
+    def command(self) -> list[str]:
+        """Return the command line that starts it."""
+        words = [sys.executable, "-m", f"motion_restore.ros.nodes.{self.executable}", "--ros-args"]
+        words.append("--disable-external-lib-logs")  # or every start leaves a file in ~/.ros
+        for path in self.parameter_files:
+            words += ["--params-file", str(path)]
+        for old, new in {"__ns": self.namespace, **self.remappings}.items():
+            words += ["-r", f"{old}:={new}"]
+        for name, value in self.parameters.items():
+            # ROS reads a value as YAML, where JSON's quotes keep any text as it is.
+            words += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
+        return words
