@@ -15,7 +15,7 @@ _ANKLES = [Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE]
 
 
 class Ghost:
-    """Waits on the patient's feet in the starting pose, and sets off when they do.
+    """Waits on the patient's feet near the starting pose, and sets off when they do.
 
     It then does the whole movement at the examples' pace, on the side that the patient began
     with. A ghost that kept in step would stop where they stop, and show nothing to aim for.
@@ -37,8 +37,8 @@ class Ghost:
             self._start = None
         if self._start is None:
             self._watch(points)
-        elapsed_s = self._lead_s + points.seconds_since(self._start) if self._start else 0.0
-        positions_m = self._pose(self._start or points, elapsed_s)
+        start = self._start or points
+        positions_m = self._pose(start, self._lead_s + points.seconds_since(start))
         inferred = np.full_like(points.source, Source.INFERRED)
         return Points(points.stamp_ns, positions_m, np.ones(len(positions_m)), inferred)
 
@@ -49,21 +49,19 @@ class Ghost:
         positions_m = points.positions_m
         directions = unit(positions_m - positions_m[PARENTS]) @ facing(positions_m)
         progress = [float(_progress(side, directions)) for side in self._sides]
+        self._ready |= max(progress) < _READY_PROGRESS
+        self._clip = self._sides[int(np.argmax(progress))]
+        reached = np.maximum.accumulate(_progress(self._clip, self._clip.directions))
+        times_s = np.linspace(0.0, self._clip.duration_s, FRAMES)
+        self._lead_s = float(np.interp(min(max(progress), _START_PROGRESS), reached, times_s))
         if self._ready and max(progress) >= _START_PROGRESS:
-            self._clip = self._sides[int(np.argmax(progress))]
-            reached = np.maximum.accumulate(_progress(self._clip, self._clip.directions))
-            times_s = np.linspace(0.0, self._clip.duration_s, FRAMES)
-            self._lead_s = float(np.interp(_START_PROGRESS, reached, times_s))
             self._start, self._ready = points, False
-        elif max(progress) < _READY_PROGRESS:
-            self._ready = True
 
     def _pose(self, patient: Points, elapsed_s: float) -> FloatArray:
         """Return [20, 3], placed so that the ghost's ankles start where the patient's do."""
         clip, patient_m = self._clip, patient.positions_m
         body = Proportions(np.linalg.norm(patient_m - patient_m[PARENTS], axis=1))
-        start_s = self._lead_s if self._start else 0.0
-        frames = np.array([start_s, elapsed_s]) / clip.duration_s * (FRAMES - 1)
+        frames = np.array([self._lead_s, elapsed_s]) / clip.duration_s * (FRAMES - 1)
         poses_m = from_pelvis(unit(interpolate(clip.directions, frames)), body.lengths_m)
         poses_m += interpolate(clip.travel, frames)[:, None] * body.height_m
         start_m, now_m = poses_m @ facing(patient_m).T
