@@ -1,0 +1,62 @@
+"""Two bones and the joint between them. Lengths and angles are scalars or [..., 1]."""
+
+import numpy as np
+
+from motion_restore.arrays import FloatArray
+from motion_restore.ik.vectors import across, norm, unit
+
+Size = FloatArray | float
+
+MAX_FLEXION_RAD = np.radians(160.0)
+
+FLEXIONS_RAD = np.radians(np.arange(0.0, 161.0))
+"""The flexions over which `likely_span_m` sums."""
+
+
+def span_m(upper_m: Size, lower_m: Size, flexion_rad: Size) -> FloatArray:
+    """Return the distance from root to end, by the law of cosines. Flexion 0 is straight."""
+    return np.asarray(
+        np.sqrt(upper_m**2 + lower_m**2 + 2 * upper_m * lower_m * np.cos(flexion_rad))
+    )
+
+
+def swivel_circle(
+    root_m: FloatArray, target_m: FloatArray, upper_m: Size, lower_m: Size
+) -> tuple[FloatArray, FloatArray, FloatArray, FloatArray]:
+    """Return the unit axis, centre and radius of the middle joint's circle, and the limb's end.
+
+    With L3 from root to end, the angle at the root is a = acos((L1^2 + L3^2 - L2^2) / (2 L1 L3)),
+    the centre is L1 cos a along the axis, and the radius is L1 sin a. Out of reach the limb is
+    straight, and too close it bends to its limit.
+    """
+    reach_m = target_m - root_m - (0.0, 0.0, 1e-12)
+    axis = unit(reach_m)
+    shortest_m = span_m(upper_m, lower_m, MAX_FLEXION_RAD)
+    distance_m = np.minimum(np.maximum(norm(reach_m), shortest_m), upper_m + lower_m)
+    along_m = (upper_m**2 + distance_m**2 - lower_m**2) / (2 * distance_m)
+    radius_m = np.sqrt(np.maximum(upper_m**2 - along_m**2, 0.0))
+    return axis, root_m + along_m * axis, radius_m, root_m + distance_m * axis
+
+
+def solve_limb(
+    root_m: FloatArray, target_m: FloatArray, upper_m: Size, lower_m: Size, pole: FloatArray
+) -> tuple[FloatArray, FloatArray]:
+    """Return the middle and the end, [..., 3] each, with the middle bulging towards `pole`."""
+    axis, centre_m, radius_m, end_m = swivel_circle(root_m, target_m, upper_m, lower_m)
+    # The tiny term chooses a side for a pole that lies along the axis.
+    return centre_m + radius_m * unit(across(pole + (1e-9, 0.0, 1e-10), axis)), end_m
+
+
+def likely_span_m(
+    distance_m: Size, doubt_m: Size, upper_m: Size, lower_m: Size, usual_rad: Size
+) -> FloatArray:
+    """Return the span at the expected flexion, given a distance with the deviation `doubt_m`.
+
+    Near straight, 1% of distance is 16 degrees of flexion, so the law of cosines alone turns
+    noise into bending. This is the posterior mean, under a broad prior about `usual_rad`.
+    """
+    misfit = ((span_m(upper_m, lower_m, FLEXIONS_RAD) - distance_m) / doubt_m) ** 2
+    weights = np.exp((misfit.min(axis=-1, keepdims=True) - misfit) / 2)
+    weights /= 1 + ((FLEXIONS_RAD - usual_rad) / np.radians(15.0)) ** 2
+    flexion_rad = weights @ FLEXIONS_RAD[:, None] / weights.sum(axis=-1, keepdims=True)
+    return span_m(upper_m, lower_m, flexion_rad)

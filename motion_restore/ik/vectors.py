@@ -1,0 +1,55 @@
+"""Vector algebra on the last axis. NumPy's own `cross` and `norm` are slow on small arrays."""
+
+import numpy as np
+
+from motion_restore.arrays import FloatArray
+
+UP = np.array([0.0, 0.0, 1.0])
+
+_ONES = np.ones((3, 1))
+_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
+
+
+def dot(a: FloatArray, b: FloatArray) -> FloatArray:
+    """Return [..., 1]: the scalar products, ready to scale vectors."""
+    return (a * b) @ _ONES
+
+
+def norm(a: FloatArray) -> FloatArray:
+    """Return [..., 1]: the lengths."""
+    return np.sqrt((a * a) @ _ONES)
+
+
+def unit(a: FloatArray) -> FloatArray:
+    """Return the directions. A zero vector stays zero."""
+    return a / np.sqrt((a * a) @ _ONES + 1e-60)
+
+
+def cross(a: FloatArray, b: FloatArray) -> FloatArray:
+    """Return the vector products."""
+    return a.take(_NEXT, -1) * b.take(_LAST, -1) - a.take(_LAST, -1) * b.take(_NEXT, -1)
+
+
+def across(a: FloatArray, axis: FloatArray) -> FloatArray:
+    """Return the part of `a` at right angles to the unit vector `axis`."""
+    return a - dot(a, axis) * axis
+
+
+def into(frame_to_world: FloatArray, a: FloatArray) -> FloatArray:
+    """Express world vectors [..., 3] in the frames [..., 3, 3]."""
+    return (a[..., None, :] @ frame_to_world)[..., 0, :]
+
+
+def out_of(frame_to_world: FloatArray, a: FloatArray) -> FloatArray:
+    """Express vectors [..., 3] of the frames [..., 3, 3] in the world."""
+    return (frame_to_world @ a[..., None])[..., 0]
+
+
+def body_frame(left: FloatArray, up: FloatArray) -> FloatArray:
+    """Return the rotations [..., 3, 3] whose y is along `left`, and whose z is nearest to `up`."""
+    # The tiny terms choose a frame where the vectors are zero or parallel.
+    frame = np.empty((*left.shape, 3))
+    frame[..., 1] = y = unit(left + (0.0, 1e-12, 0.0))
+    frame[..., 0] = x = unit(cross(y, up + (1e-13, 0.0, 1e-9)))
+    frame[..., 2] = cross(x, y)
+    return frame
