@@ -3,8 +3,8 @@
 import numpy as np
 
 from motion_restore.arrays import BoolArray, FloatArray
-from motion_restore.body.joints import JOINT_COUNT, PARENTS, Joint
-from motion_restore.ik.vectors import dot, unit
+from motion_restore.body.joints import JOINT_COUNT, Joint
+from motion_restore.ik.vectors import UP, dot, unit
 
 GIRDLES = {
     Joint.NECK: [Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER],
@@ -47,7 +47,7 @@ def fit_lengths(
     bones_m, wanted_m = first_m, lengths_m[links, None]
     ridge = 1e-12 * np.eye(len(bones))
     for _ in range(_ITERATIONS):
-        directions = unit(bones_m + (0.0, 0.0, 1e-12))
+        directions = unit(bones_m + 1e-12 * UP)
         system = coupling * (directions @ directions.T) + ridge
         pulls = directions * np.linalg.solve(system, wanted_m - dot(directions, first_m))
         bones_m = first_m + coupling @ pulls

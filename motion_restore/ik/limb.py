@@ -3,11 +3,12 @@
 import numpy as np
 
 from motion_restore.arrays import FloatArray
-from motion_restore.ik.vectors import across, norm, unit
+from motion_restore.ik.vectors import FORWARD, LEFT, UP, across, norm, unit
 
 Size = FloatArray | float
 
 MAX_FLEXION_RAD = np.radians(160.0)
+_ANY_SIDE = 1e-9 * FORWARD + 1e-10 * LEFT  # for a pole that lies along the axis
 
 FLEXIONS_RAD = np.radians(np.arange(0.0, 161.0))
 """The flexions over which `likely_span_m` sums."""
@@ -29,7 +30,7 @@ def swivel_circle(
     the centre is L1 cos a along the axis, and the radius is L1 sin a. Out of reach the limb is
     straight, and too close it bends to its limit.
     """
-    reach_m = target_m - root_m - (0.0, 0.0, 1e-12)
+    reach_m = target_m - root_m - 1e-12 * UP
     axis = unit(reach_m)
     shortest_m = span_m(upper_m, lower_m, MAX_FLEXION_RAD)
     distance_m = np.minimum(np.maximum(norm(reach_m), shortest_m), upper_m + lower_m)
@@ -43,8 +44,7 @@ def solve_limb(
 ) -> tuple[FloatArray, FloatArray]:
     """Return the middle and the end, [..., 3] each, with the middle bulging towards `pole`."""
     axis, centre_m, radius_m, end_m = swivel_circle(root_m, target_m, upper_m, lower_m)
-    # The tiny term chooses a side for a pole that lies along the axis.
-    return centre_m + radius_m * unit(across(pole + (1e-9, 0.0, 1e-10), axis)), end_m
+    return centre_m + radius_m * unit(across(pole + _ANY_SIDE, axis)), end_m
 
 
 def likely_span_m(

@@ -4,9 +4,10 @@ import numpy as np
 
 from motion_restore.arrays import FloatArray
 
-UP = np.array([0.0, 0.0, 1.0])
+FORWARD, LEFT, UP = np.eye(3)
 
 _ONES = np.ones((3, 1))
+_NEARLY_UP = 1e-9 * UP + 1e-13 * FORWARD
 _NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
 
 
@@ -49,7 +50,7 @@ def body_frame(left: FloatArray, up: FloatArray) -> FloatArray:
     """Return the rotations [..., 3, 3] whose y is along `left`, and whose z is nearest to `up`."""
     # The tiny terms choose a frame where the vectors are zero or parallel.
     frame = np.empty((*left.shape, 3))
-    frame[..., 1] = y = unit(left + (0.0, 1e-12, 0.0))
-    frame[..., 0] = x = unit(cross(y, up + (1e-13, 0.0, 1e-9)))
+    frame[..., 1] = y = unit(left + 1e-12 * LEFT)
+    frame[..., 0] = x = unit(cross(y, up + _NEARLY_UP))
     frame[..., 2] = cross(x, y)
     return frame
