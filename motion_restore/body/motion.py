@@ -25,8 +25,11 @@ class Motion:
 
     @classmethod
     def from_points(cls, frames: Iterable[Points]) -> "Motion":
-        """Collect a stream of points."""
-        rows = [(points.time_s, points.positions_m) for points in frames]
+        """Collect a stream of points. A joint with confidence 0 is unseen, and so missing."""
+        rows = [
+            (points.time_s, np.where(points.confidence[:, None] > 0, points.positions_m, np.nan))
+            for points in frames
+        ]
         return cls(
             np.array([time_s for time_s, _ in rows]),
             np.array([positions_m for _, positions_m in rows]).reshape(-1, JOINT_COUNT, 3),

@@ -17,7 +17,7 @@ def add_rig_options(parser: argparse.ArgumentParser, *, required: bool = True) -
         action="append",
         required=required,
         metavar="FILE",
-        help="the cameras' calibration, or its folder; repeat it for a calibration of several files",
+        help="the cameras' calibration, or its folder; repeat it if there are several files",
     )
     parser.add_argument(
         "--cameras",

@@ -1,6 +1,9 @@
 """Running a `.tflite` network on LiteRT."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 import flatbuffers
@@ -25,7 +28,8 @@ class Network:
     def __init__(self, model: bytes, outputs: Sequence[str], levels: tuple[float, float]) -> None:
         """`levels` are the values that the network expects for black and for white."""
         self._interpreter = Interpreter(model_content=_pruned(model, outputs), num_threads=1)
-        self._interpreter.allocate_tensors()
+        with _without_banner():
+            self._interpreter.allocate_tensors()
         details = self._interpreter.get_input_details()[0]
         self._input = self._interpreter.tensor(details["index"])
         self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
@@ -42,6 +46,19 @@ class Network:
 def sigmoid(logits: NDArray[np.float32]) -> FloatArray:
     """Map logits to probabilities, without overflow."""
     return np.asarray(0.5 + 0.5 * np.tanh(logits.astype(np.float64) / 2))
+
+
+@contextmanager
+def _without_banner() -> Iterator[None]:
+    """Hide the line that LiteRT's C++ prints on standard error. It has no setting for that."""
+    stderr = os.dup(2)
+    try:
+        with Path(os.devnull).open("wb") as null:
+            os.dup2(null.fileno(), 2)
+        yield
+    finally:
+        os.dup2(stderr, 2)
+        os.close(stderr)
 
 
 def _pruned(model: bytes, outputs: Sequence[str]) -> bytes:

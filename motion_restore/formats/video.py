@@ -112,7 +112,8 @@ def _duration_s(container: InputContainer) -> float:
     stream = container.streams.video[0]
     if stream.duration and stream.time_base:
         return float(stream.duration * stream.time_base)
-    return (container.duration or 0) / av.time_base
+    # Matroska states only where the file ends.
+    return max((container.duration or 0) - (container.start_time or 0), 0) / av.time_base
 
 
 class VideoWriter:

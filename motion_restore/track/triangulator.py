@@ -1,12 +1,13 @@
 """From each camera's keypoints to points in space."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from motion_restore.arrays import FloatArray
-from motion_restore.body.joints import ARMS, LEGS, PARENTS, Joint
+from motion_restore.body.joints import ARMS, LEGS, MIRROR, PARENTS, Joint
 from motion_restore.body.points import Points
 from motion_restore.body.proportions import Proportions
 from motion_restore.camera.rig import Rig
@@ -19,6 +20,13 @@ _GIRDLES = {
     Joint.NECK: [arm.root for arm in ARMS.values()],
     Joint.PELVIS: [leg.root for leg in LEGS.values()],
 }
+# Pairs of joints whose middle no swap of sides can move.
+_MIDLINE = np.array(
+    [
+        [joint, MIRROR[joint]]
+        for joint in (Joint.PELVIS, Joint.NECK, Joint.HEAD, Joint.LEFT_KNEE, Joint.LEFT_ANKLE)
+    ]
+)
 _TRUNK_RANGE_M = (0.15, 0.85)
 _MAX_BONES_M = Proportions.from_height(2.2).lengths_m + 0.15
 _MISS_SCALE_M = 0.06
@@ -34,7 +42,7 @@ class TriangulatorSettings(Settings):
     )
     max_miss_m: float = setting(
         0.10,
-        "How far a view's rays may pass from the trunk before it is taken to show someone else.",
+        "How far a view's rays may pass from the body before it is taken to show someone else.",
         within=(0.01, 2.0),
     )
 
@@ -68,19 +76,20 @@ class Triangulator:
         return points
 
     def _keep_one_person(self, rays: FloatArray, weights: FloatArray) -> bool:
-        """Zero the weights of views that disagree, and say whether two remain that show a body.
-
-        The test uses the joints on the midline, which no swap of sides can move.
-        """
-        midline = [Joint.PELVIS, Joint.NECK, Joint.HEAD]
-        while np.count_nonzero(weights[:, midline].any(axis=1)) >= 2:
-            positions_m = self._rig.intersect(rays[:, midline], weights[:, midline])
-            misses_m = np.nan_to_num(self._rig.misses_m(rays[:, midline], positions_m))
-            misses_m = (misses_m * (weights[:, midline] > 0)).mean(axis=1)
-            if misses_m.max() <= self._settings.max_miss_m:
-                trunk_m = np.linalg.norm(positions_m[0] - positions_m[1])
+        """Zero the weights of views that disagree, and say whether two remain that show a body."""
+        midline = rays[:, _MIDLINE].sum(axis=2)
+        midline /= np.sqrt((midline * midline).sum(axis=2, keepdims=True))
+        trust = weights[:, _MIDLINE].min(axis=2)
+        while np.count_nonzero(trust.any(axis=1)) >= 2:
+            positions_m = self._rig.intersect(midline, trust)
+            squares_m2 = np.fmax(self._rig.misses_m(midline, positions_m), 0.0) ** 2
+            shares = np.minimum(trust, np.sort(trust, axis=0)[-2])  # a miss takes two sure views
+            mean_squares_m2 = (squares_m2 * shares).sum(axis=1) / (shares.sum(axis=1) + 1e-9)
+            stranger = mean_squares_m2.argmax()
+            if mean_squares_m2[stranger] <= self._settings.max_miss_m**2:
+                trunk_m = math.dist(*positions_m[:2])
                 return not (trunk_m < _TRUNK_RANGE_M[0] or trunk_m > _TRUNK_RANGE_M[1])
-            weights[misses_m.argmax()] = 0.0
+            weights[stranger] = trust[stranger] = 0.0
         return False
 
     def _intersect(self, rays: FloatArray, weights: FloatArray) -> tuple[FloatArray, FloatArray]:
