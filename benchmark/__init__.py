@@ -1,0 +1,1 @@
+"""Measurements of accuracy and speed. Run one with `python -m benchmark.NAME`."""
