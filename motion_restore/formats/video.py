@@ -1,6 +1,6 @@
 """Video files, read with each frame's own time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from pathlib import Path
 
@@ -46,30 +46,42 @@ class Video:
             self.rate_hz = float(stream.average_rate or stream.guessed_rate or 30)
             self._claimed_s = _duration_s(container)
             self.frame_count = stream.frames or round(self._claimed_s * self.rate_hz)
+        self._origin_ns, self._seekable = self._clock_ns(first, 0), first.pts is not None
         self.quarter_turns = 0 if as_stored else round(first.rotation / 90) % 4
         self._stored_px = (first.width, first.height)
         self.size_px = self._stored_px[::-1] if self.quarter_turns % 2 else self._stored_px
 
     def __iter__(self) -> Iterator[Frame]:
+        return self.frames()
+
+    def frames(
+        self, start_ns: int = 0, wanted: Callable[[int], bool] = lambda _: True
+    ) -> Iterator[Frame]:
+        """Yield the frames from `start_ns` on. One whose stamp is not `wanted` is not converted."""
         self.damage = None
-        count, origin_ns, stamp_ns = 0, 0, -1
+        count, stamp_ns = 0, -1
         with self._open() as container:
+            if start_ns > 0 and self._seekable:
+                container.seek((self._origin_ns + start_ns) * av.time_base // NS_PER_S)
             for index, frame in enumerate(self._decode(container)):
-                if frame.pts is None or frame.time_base is None:  # a raw stream has no times
-                    clock_ns = round(index * NS_PER_S / self.rate_hz)
-                else:
-                    clock_ns = round(frame.pts * frame.time_base * NS_PER_S)
-                if index == 0:
-                    origin_ns = clock_ns
-                if clock_ns - origin_ns > stamp_ns:
-                    count, stamp_ns = count + 1, clock_ns - origin_ns
-                    yield Frame(stamp_ns, self._image(frame))
+                frame_ns = self._clock_ns(frame, index) - self._origin_ns
+                if frame_ns > stamp_ns:
+                    count, stamp_ns = count + 1, frame_ns
+                    if stamp_ns >= start_ns and wanted(stamp_ns):
+                        yield Frame(stamp_ns, self._image(frame))
         read_s = stamp_ns / NS_PER_S + 1 / self.rate_hz
-        if self.damage or read_s < 0.95 * self._claimed_s - 2 / self.rate_hz:
+        # Some containers state where the file ends instead of how long it is.
+        end_s = read_s + max(self._origin_ns, 0) / NS_PER_S
+        if self.damage or end_s < 0.95 * self._claimed_s - 2 / self.rate_hz:
             self.damage = (
                 f"The video {self.path.name} is cut short or damaged: read {count} of "
                 f"{self.frame_count} frames, up to {read_s:.1f} s."
             )
+
+    def _clock_ns(self, frame: av.VideoFrame, index: int) -> int:
+        if frame.pts is None or frame.time_base is None:  # a raw stream has no times
+            return round(index * NS_PER_S / self.rate_hz)
+        return round(frame.pts * frame.time_base * NS_PER_S)
 
     def _open(self) -> InputContainer:
         try:
@@ -112,8 +124,7 @@ def _duration_s(container: InputContainer) -> float:
     stream = container.streams.video[0]
     if stream.duration and stream.time_base:
         return float(stream.duration * stream.time_base)
-    # Matroska states only where the file ends.
-    return max((container.duration or 0) - (container.start_time or 0), 0) / av.time_base
+    return (container.duration or 0) / av.time_base
 
 
 class VideoWriter:

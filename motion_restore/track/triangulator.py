@@ -41,7 +41,7 @@ class TriangulatorSettings(Settings):
         0.5, "A joint is measured only if some view is at least this sure of it.", within=(0.0, 1.0)
     )
     max_miss_m: float = setting(
-        0.10,
+        0.08,
         "How far a view's rays may pass from the body before it is taken to show someone else.",
         within=(0.01, 2.0),
     )

@@ -70,3 +70,11 @@ def test_a_picture_past_the_limit_is_refused(tmp_path):
     path = write_video(tmp_path / "wide.mp4", [np.zeros((16, MAX_SIDE_PX + 16, 3), np.uint8)], [0])
     with pytest.raises(InputError, match=f"the limit is {MAX_SIDE_PX}"):
         Video(path)
+
+
+def test_playback_starts_anywhere_and_skips_unwanted_frames(tmp_path):
+    greys = [np.full((48, 64, 3), level // 2, np.uint8) for level in range(400)]
+    video = Video(write_video(tmp_path / "long.mp4", greys, 2 + np.arange(400) / 10))
+    frames = list(video.frames(30 * 10**9, lambda stamp_ns: stamp_ns % (5 * 10**9) == 0))
+    assert [frame.time_s for frame in frames] == [30, 35]
+    assert [frame.image_bgr.mean() for frame in frames] == pytest.approx([150, 175], abs=3)
