@@ -1,0 +1,57 @@
+"""`convert`: change a motion file's format, or match a foreign skeleton in the browser."""
+
+import argparse
+from pathlib import Path
+
+from motion_restore.formats.joints_csv import read_joints
+from motion_restore.formats.motion import (
+    import_motion,
+    is_joints_table,
+    require_writable,
+    write_motion,
+)
+from motion_restore.formats.motions.joint_map import read_joint_map
+from motion_restore.formats.output import staged_file
+from motion_restore.matching.capture import JointMap
+from motion_restore.matching.match import Matched
+from motion_restore.matching.placement import stature
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Add the command's arguments."""
+    parser.add_argument("source", type=Path, metavar="IN", help="a joints.csv, BVH, TRC or C3D")
+    parser.add_argument(
+        "target",
+        type=Path,
+        metavar="OUT",
+        help="ending in .csv, .bvh, .trc or .c3d; in .mot for the angles",
+    )
+    parser.add_argument("--map", type=Path, metavar="FILE", help="a saved joint map for IN")
+
+
+def run(args: argparse.Namespace) -> int:
+    """Convert the file."""
+    joint_map = read_joint_map(args.map) if args.map else JointMap()
+    require_writable(args.target)
+    if is_joints_table(args.source):
+        motion = read_joints(args.source)
+    else:
+        matched = import_motion(args.source, joint_map)
+        motion = matched.motion
+        print(f"Read {args.source}: {_describe(matched)}.")
+    with staged_file(args.target, [args.source]) as path:
+        write_motion(path, motion)
+    duration_s = motion.times_s[-1] - motion.times_s[0]
+    print(f"Wrote {args.target}: {len(motion)} frames over {duration_s:.2f} s.")
+    return 0
+
+
+def _describe(matched: Matched) -> str:
+    facts = [f"{matched.up} up", f"{matched.unit_m:.4g} m a unit"]
+    if height_m := stature(matched.motion.positions_m):
+        facts.append(f"a person of about {height_m:.2f} m")
+    if matched.mirrored:
+        facts.append("left-handed axes")
+    if matched.floor_m:
+        facts.append(f"the floor moved from {matched.floor_m:.2f} m to 0")
+    return ", ".join(facts)
