@@ -18,10 +18,9 @@ _AXES = {
 }
 _ANKLES = [leg.end for leg in LEGS.values()]
 _FEET = [leg.tip for leg in LEGS.values()]
-_UPPER_BODY = [Joint.NECK, Joint.HEAD]
 _PELVIS_RATIO = Proportions.from_height(1.0).pelvis_height_m
 _BALL_RATIO = 0.016  # the height of the ball of the foot, as a share of stature
-_FORWARD_SHARE = 0.25  # people stand with their weight this far from the ankle to the ball
+_FORWARD_SHARE = 0.4  # people stand with their weight this far from the ankle to the ball
 _UPRIGHT_COS, _LYING_COS = np.cos(np.radians([15, 55]))
 _MAX_ROLL_SIN = np.sin(np.radians(15))
 _FLOOR_TOLERANCE_M = 0.15
@@ -95,14 +94,14 @@ def reframed(rig: Rig, origin_m: FloatArray, forward: FloatArray, up: FloatArray
 
 
 def standing_direction(figure: Figure) -> FloatArray | None:
-    """Return the unit direction from feet to head while the body is at its straightest.
+    """Return the unit direction from feet to neck while the body is at its straightest.
 
     With the feet hidden it is the trunk's direction, and without a trunk there is none.
     """
     positions = figure.positions
-    tops = _mean(positions[:, _UPPER_BODY])
+    tops = _or(positions[:, Joint.NECK], positions[:, Joint.HEAD])
     ankles, feet = positions[:, _ANKLES].mean(axis=1), positions[:, _FEET].mean(axis=1)
-    soles = _mean(np.stack([ankles, ankles + 2 * _FORWARD_SHARE * (feet - ankles)], axis=1))
+    soles = _or(ankles + _FORWARD_SHARE * (feet - ankles), ankles)
     for bases in (soles, feet, positions[:, Joint.PELVIS]):
         lengths = np.linalg.norm(tops - bases, axis=1)
         if np.isfinite(lengths).mean() > 0.2:
@@ -112,10 +111,8 @@ def standing_direction(figure: Figure) -> FloatArray | None:
     return None
 
 
-def _mean(points: FloatArray) -> FloatArray:
-    """Map [instants, points, 3] to the mean of those that are known."""
-    counts = np.isfinite(points).sum(axis=1)
-    return np.asarray(np.nansum(points, axis=1) / np.where(counts, counts, np.nan))
+def _or(preferred: FloatArray, otherwise: FloatArray) -> FloatArray:
+    return np.where(np.isfinite(preferred), preferred, otherwise)
 
 
 def _axis_up(figure: Figure, body_up: FloatArray) -> str | None:

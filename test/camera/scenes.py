@@ -4,30 +4,36 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from motion_restore.body.joints import MIRROR, Joint
-from motion_restore.camera.model import Camera
+from motion_restore.body.motion import Motion
+from motion_restore.camera.floor import reframed
 from motion_restore.camera.rig import Rig
 from motion_restore.detect.keypoints import Keypoints
+from motion_restore.sim.rigs import front_rig
+from motion_restore.sim.routine import calisthenics
 from motion_restore.stamped import to_ns
+from motion_restore.track.pairing import ViewPairer
+from motion_restore.track.triangulator import Triangulator
 
-MATRIX = np.array([[900.0, 0, 639.5], [0, 900.0, 359.5], [0, 0, 1]])
-
-
-def camera_at(name, bearing_deg, range_m=3.3, height_m=1.1, target_m=(0, 0, 1.0)):
-    bearing = np.radians(bearing_deg)
-    position = np.array([range_m * np.cos(bearing), range_m * np.sin(bearing), height_m])
-    forward = (target_m - position) / np.linalg.norm(target_m - position)
-    right = np.cross(forward, [0, 0, 1]) / np.linalg.norm(forward[:2])
-    rotation = np.array([right, np.cross(forward, right), forward])
-    distortions = np.array([0.08, -0.1, 0, 0, 0])
-    return Camera(name, (1280, 720), MATRIX, distortions, rotation, -rotation @ position)
+RIG = front_rig(seed=1)
+ROUTINE = calisthenics()
 
 
-def rig_at(*bearings_deg, **placement):
-    return Rig(
-        tuple(camera_at("abcdef"[i], deg, **placement) for i, deg in enumerate(bearings_deg))
-    )
+def excerpt(start_s, end_s, motion=ROUTINE):
+    kept = (motion.times_s >= start_s) & (motion.times_s <= end_s)
+    return Motion(motion.times_s[kept] - motion.times_s[kept][0], motion.positions_m[kept])
+
+
+def in_first_camera(rig):
+    first = rig.cameras[0]
+    return reframed(rig, first.position_m, first.world_to_camera[0], first.world_to_camera[2])
+
+
+def turn_deg(first, second):
+    """The angle between two rotation matrices."""
+    return np.degrees(np.linalg.norm(cv2.Rodrigues(first @ second.T)[0]))
 
 
 def knocked(rig, index, turn_deg):
@@ -73,3 +79,19 @@ def watch(motion, rig, *, late_s=(), rates_hz=(), noise_px=2.0, swapped=0.0, see
         confidence = 0.9 * np.isfinite(pixels[..., 0])
         tracks.append(list(map(Keypoints, map(to_ns, times_s), pixels, confidence)))
     return tracks
+
+
+def joint_error_m(setup, tracks, motion, *, start_s=0.0, aligned=False):
+    """The mean error of the joints that a set-up gives. `aligned` forgives a rigid motion."""
+    pairer, triangulator = ViewPairer(len(tracks)), Triangulator(setup.rig)
+    pairer.offsets_s = setup.offsets_s
+    arrivals = [(i, keypoints) for i, track in enumerate(tracks) for keypoints in track]
+    arrivals.sort(key=lambda arrival: arrival[1].time_s + setup.offsets_s[arrival[0]])
+    groups = [group for arrival in arrivals for group in pairer.step(*arrival)]
+    found = Motion.from_points(triangulator.step(group) for group in groups[::3])
+    known = np.isfinite(found.positions_m[..., 0])
+    found_m, true_m = found.positions_m[known], positions_at(motion, found.times_s + start_s)[known]
+    if aligned:
+        found_m, true_m = found_m - found_m.mean(axis=0), true_m - true_m.mean(axis=0)
+        found_m = Rotation.align_vectors(true_m, found_m)[0].apply(found_m)
+    return np.linalg.norm(found_m - true_m, axis=1).mean()
