@@ -86,7 +86,7 @@ def cloud_columns(cloud: Any, names: Sequence[str]) -> FloatArray:
 def keypoints_from_cloud(cloud: Any) -> Keypoints:
     """Read keypoints. A joint without a usable pixel or confidence is unseen."""
     table = _joint_table(cloud, ("u", "v", "confidence"))
-    seen = (np.abs(table) < _LARGEST).all(axis=1)
+    seen = np.abs(table).max(axis=1) < _LARGEST  # false with any NaN
     pixels = np.where(seen[:, None], table[:, :2], np.nan)
     return Keypoints(stamp_of(cloud), pixels, np.where(seen, table[:, 2].clip(0, 1), 0.0))
 
@@ -96,7 +96,7 @@ def points_from_cloud(cloud: Any) -> Points:
     sourced = any(field.name == "source" for field in cloud.fields)
     table = _joint_table(cloud, ("x", "y", "z", "confidence", *["source"] * sourced))
     source = table[:, 4] if sourced else np.full(JOINT_COUNT, Source.MEASURED)
-    known = (np.abs(table) < _LARGEST).all(axis=1) & (source >= 1) & (source <= max(Source))
+    known = (np.abs(table).max(axis=1) < _LARGEST) & (source >= 1) & (source <= max(Source))
     return Points(
         stamp_of(cloud),
         np.where(known[:, None], table[:, :3], np.nan),
