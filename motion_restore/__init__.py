@@ -1,1 +1,24 @@
-"""A live 20-joint skeleton and clinical joint angles from two ordinary cameras."""
+"""A 20-joint skeleton and clinical joint angles from two ordinary cameras.
+
+The names in `__all__` are the public Python API. Everything in the submodules may change.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from motion_restore.errors import InputError, MotionRestoreError, SetupError
+
+if TYPE_CHECKING:
+    from motion_restore.api import Result, process
+    from motion_restore.body.joints import JOINT_NAMES
+
+__all__ = ["JOINT_NAMES", "InputError", "MotionRestoreError", "Result", "SetupError", "process"]
+
+# Every node imports this file, so these load on first use.
+_HOMES = {"JOINT_NAMES": "body.joints", "Result": "api", "process": "api"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)

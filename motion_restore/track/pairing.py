@@ -8,7 +8,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from motion_restore.settings import Settings, setting
 from motion_restore.stamped import to_ns
 
-_SAME_INSTANT_NS = 1_000_000
+SAME_INSTANT_NS = 1_000_000
 _RESTART_NS = 200_000_000  # a stamp further back than this may be a new beginning
 _HISTORY = 1024  # enough for a few seconds of offset at any usual rate
 
@@ -96,7 +96,7 @@ class ViewPairer(Generic[ViewT]):
         leader = next(i for i, ns in reached_ns.items() if ns >= front_ns - self._max_wait_ns)
         ready_ns = front_ns - wait_ns
         if len(reached_ns) == len(self._history):
-            ready_ns = max(ready_ns, min(reached_ns.values()) + _SAME_INSTANT_NS)
+            ready_ns = max(ready_ns, min(reached_ns.values()) + SAME_INSTANT_NS)
         groups = []
         for stamp_ns in self._pending_ns(leader, offsets_ns[leader]):
             if stamp_ns > ready_ns:
@@ -115,7 +115,7 @@ class ViewPairer(Generic[ViewT]):
         pending = []
         for view in reversed(self._history[leader]):
             stamp_ns = view.stamp_ns + offset_ns
-            if self._done_ns is not None and stamp_ns <= self._done_ns + _SAME_INSTANT_NS:
+            if self._done_ns is not None and stamp_ns <= self._done_ns + SAME_INSTANT_NS:
                 break
             pending.append(stamp_ns)
         return pending[::-1]
@@ -123,7 +123,7 @@ class ViewPairer(Generic[ViewT]):
     def _view_at(self, history: deque[ViewT], stamp_ns: int, blank: ViewT) -> ViewT:
         later = None
         for view in reversed(history):
-            if abs(view.stamp_ns - stamp_ns) <= _SAME_INSTANT_NS:
+            if abs(view.stamp_ns - stamp_ns) <= SAME_INSTANT_NS:
                 return view
             if view.stamp_ns < stamp_ns:
                 if later is None or later.stamp_ns - view.stamp_ns > self._max_gap_ns:
