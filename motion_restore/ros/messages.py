@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import TransformStamped
-from sensor_msgs.msg import JointState, PointCloud2, PointField
+from sensor_msgs.msg import Image, JointState, PointCloud2, PointField
 from std_msgs.msg import Header
 
 from motion_restore.arrays import FloatArray
 from motion_restore.body.points import Points
+from motion_restore.camera.frame import Frame
 from motion_restore.detect.keypoints import Keypoints
 from motion_restore.formats.clouds import Rows, cloud_layout, keypoint_rows, point_rows
 from motion_restore.stamped import NS_PER_S
@@ -38,6 +39,21 @@ def keypoints_message(keypoints: Keypoints, frame: str = "") -> PointCloud2:
 def points_message(points: Points, frame: str = "") -> PointCloud2:
     """Return the 20 joints in space."""
     return cloud_message(point_rows(points), points.stamp_ns, frame)
+
+
+def image_message(frame: Frame, frame_id: str = "") -> Image:
+    """Return a frame as `bgr8`."""
+    width, height = frame.size_px
+    data = array.array("B")
+    data.frombytes(np.ascontiguousarray(frame.image_bgr).data.cast("B"))
+    return Image(
+        header=header(frame.stamp_ns, frame_id),
+        height=height,
+        width=width,
+        encoding="bgr8",
+        step=3 * width,
+        data=data,
+    )
 
 
 def joint_state_message(stamp_ns: int, names: Sequence[str], values: FloatArray) -> JointState:

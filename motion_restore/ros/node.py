@@ -1,14 +1,17 @@
 """What every node shares: described parameters, guarded input, diagnostics and kept state."""
 
 import json
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
 
 from rcl_interfaces.msg import ParameterDescriptor
-from rclpy.clock import Clock, ClockType
+from rclpy.clock import Clock
+from rclpy.clock_type import ClockType
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
 
@@ -23,25 +26,30 @@ SettingsT = TypeVar("SettingsT", bound=Settings)
 
 _HEALTH_PERIOD_S = 1.0
 _FAULT_MEMORY_S = 5.0
+_THREAD_POLL_S = 0.5
+_THREAD_PATIENCE_S = 3.0
 
 
 class StageNode(Node):
     """Base of this package's nodes. `ros.run.run` gives one a process.
 
     Raise `InputError` in a constructor or a timer to stop the whole run with that message. Set
-    `finished` to end it normally.
+    `finished` to end it normally. `companions` are other nodes that share its process.
     """
 
     def __init__(self, name: str, **options: Any) -> None:
         super().__init__(name, **options)
         self.finished = False
+        self.companions: Sequence[StageNode] = ()
+        self.closing = threading.Event()
         self.health = Health(self)
         self.frame_prefix = frame_prefix(self.get_namespace())
         self.world_frame = f"{self.frame_prefix}world"
-        self._state_folder = self.parameter(
+        self.state_folder = self.parameter(
             "state_folder", "", "Where to keep what must outlive a restart. Empty keeps nothing."
         )
         self._steady_clock = Clock(clock_type=ClockType.STEADY_TIME)
+        self._threads: list[threading.Thread] = []
         self._received: dict[str, int] = {}
         self._faulted_s: dict[str, float] = {}
         self._checked_s = time.monotonic()
@@ -94,25 +102,45 @@ class StageNode(Node):
         """Call back on the steady clock, which runs even while simulated time stands still."""
         self.create_timer(period_s, callback, clock=self._steady_clock)
 
+    def in_thread(self, work: Callable[[], None]) -> None:
+        """Run blocking work beside the callbacks. It must return once `closing` is set."""
+        outcome: Future[None] = Future()
+
+        def guarded() -> None:
+            try:
+                work()
+            except Exception as error:  # noqa: BLE001 - raised again in the main thread
+                outcome.set_exception(error)
+
+        self._threads.append(threading.Thread(target=guarded, daemon=True))
+        self._threads[-1].start()
+        self.every(_THREAD_POLL_S, lambda: outcome.result() if outcome.done() else None)
+
     def remember(self, state: object) -> None:
         """Keep a small JSON value for this node's next process, should this one be killed."""
-        if self._state_folder:
+        if self.state_folder:
             draft = self._state_path.with_suffix(".draft")
             draft.write_text(json.dumps(state), encoding="utf-8")
             draft.replace(self._state_path)
 
     def recall(self) -> Any:
         """Return what this node last remembered in this run, or None."""
-        if self._state_folder and self._state_path.exists():
+        if self.state_folder and self._state_path.exists():
             return json.loads(self._state_path.read_text(encoding="utf-8"))
         return None
 
     def close(self) -> None:
         """Finish files and stop threads. It is called once at the end, and may still publish."""
 
+    def join_threads(self) -> None:
+        """End what `in_thread` began. A device that hangs is not waited for."""
+        self.closing.set()
+        for thread in self._threads:
+            thread.join(_THREAD_PATIENCE_S)
+
     @property
     def _state_path(self) -> Path:
-        return Path(self._state_folder, self.get_fully_qualified_name().replace("/", "-") + ".json")
+        return Path(self.state_folder, self.get_fully_qualified_name().replace("/", "-") + ".json")
 
     def _declare(self, name: str, default: object, description: str, valid: str) -> Any:
         # Dynamic typing lets `_as_type` accept 2 for 2.0, and word the refusal of anything else.

@@ -6,6 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+BAD_INPUT = 2
+"""The exit status of a node that a restart would not help."""
+
 Value = bool | int | float | str | Sequence[str] | Sequence[float]
 
 
@@ -13,7 +16,8 @@ Value = bool | int | float | str | Sequence[str] | Sequence[float]
 class NodeProcess:
     """`executable` is a module of `ros.nodes`, which names its own node.
 
-    `parameters` override those in `parameter_files`. `images` says that it publishes some.
+    `parameters` override those in `parameter_files`. `images` says that it publishes some. A
+    `source` ends the run when it finishes, and one in the `background` yields the processor.
     """
 
     executable: str
@@ -22,6 +26,8 @@ class NodeProcess:
     remappings: Mapping[str, str] = field(default_factory=dict)
     parameter_files: Sequence[Path] = ()
     images: bool = False
+    source: bool = False
+    background: bool = False
 
     @property
     def full_name(self) -> str:

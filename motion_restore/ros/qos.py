@@ -5,11 +5,14 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 RELIABLE = QoSProfile(depth=50)
 """For publishing, and for receiving what must not be lost. Suits subscribers of either kind."""
 
+IMAGES = QoSProfile(depth=2)
+"""For publishing images: the same, without keeping many."""
+
 STREAM = QoSProfile(depth=50, reliability=ReliabilityPolicy.BEST_EFFORT)
 """For receiving small messages at frame rate. A lost one does not hold back those after it."""
 
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
-"""For receiving images, and for slow consumers: a late message is dropped, never queued."""
+"""For a slow consumer: a late message is dropped, never queued."""
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 """For both ends of a topic whose last message must reach those who come later."""

@@ -1,4 +1,4 @@
-"""Running nodes in this process until they finish or are told to stop."""
+"""Running a node in this process until it finishes or is told to stop."""
 
 import gc
 import signal
@@ -14,19 +14,18 @@ from rclpy.task import Future
 
 from motion_restore.errors import MotionRestoreError
 from motion_restore.ros.node import StageNode
+from motion_restore.ros.process import BAD_INPUT
 
 try:
-    from rclpy.experimental import EventsExecutor as Executor  # half the cost a message
-except ImportError:
+    from rclpy.experimental.events_executor import EventsExecutor as Executor
+except ImportError:  # an older ROS, where a message costs twice as much
     Executor = SingleThreadedExecutor  # type: ignore[assignment]
-
-BAD_INPUT = 2
 
 _POLL_S = 0.2
 
 
-def run(*makers: Callable[[], StageNode]) -> NoReturn:
-    """Make the nodes and spin them. SIGINT and SIGTERM close them, and bad input exits with 2."""
+def run(make: Callable[[], StageNode]) -> NoReturn:
+    """Make the node and spin it. SIGINT and SIGTERM close it, and bad input exits with 2."""
     signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, _: signals.append(number))
@@ -35,13 +34,14 @@ def run(*makers: Callable[[], StageNode]) -> NoReturn:
     try:
         with ExitStack() as stack:
             stack.callback(rclpy.shutdown)
-            nodes = [_opened(make, stack) for make in makers]
+            node = make()
             executor = Executor()
+            for member in (*node.companions, node):
+                _open(member, stack)
+                executor.add_node(member)
             stack.callback(executor.shutdown)
-            for node in nodes:
-                executor.add_node(node)
             gc.freeze()  # a full collection of the imported modules would stall a frame
-            while not signals and not any(node.finished for node in nodes):
+            while not signals and not node.finished:
                 executor.spin_until_future_complete(Future(), _POLL_S)
     except MotionRestoreError as error:
         sys.stderr.write(f"{error}\n")
@@ -49,9 +49,8 @@ def run(*makers: Callable[[], StageNode]) -> NoReturn:
     sys.exit(0)
 
 
-def _opened(make: Callable[[], StageNode], stack: ExitStack) -> StageNode:
-    node = make()
+def _open(node: StageNode, stack: ExitStack) -> None:
     stack.callback(node.destroy_node)
     stack.callback(node.close)
+    stack.callback(node.join_threads)
     node.health.announce()
-    return node

@@ -1,0 +1,93 @@
+"""The `camera_driver` node: one device or video as `image_raw` and `camera_info`."""
+
+from collections import deque
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sensor_msgs.msg import CameraInfo, Image
+
+from motion_restore.camera.frame import Frame
+from motion_restore.camera.sizes import fit_to_size
+from motion_restore.detect.choices import DETECTORS
+from motion_restore.errors import ChoiceError, InputError
+from motion_restore.ros import qos
+from motion_restore.ros.cameras import camera_info, declare_rig, optical_frame, own_camera_index
+from motion_restore.ros.feeds import VideoFeed, device_frames
+from motion_restore.ros.inputs import is_device
+from motion_restore.ros.messages import header, image_message
+from motion_restore.ros.node import StageNode
+from motion_restore.ros.run import run
+
+if TYPE_CHECKING:
+    from motion_restore.ros.detector import DetectorNode
+
+
+class CameraDriverNode(StageNode):
+    """Publishes each frame when it is due, and may hand it to a detector in the same process."""
+
+    def __init__(self) -> None:
+        super().__init__("camera_driver")
+        rig = declare_rig(self)
+        self._camera = rig.cameras[own_camera_index(self, rig)]
+        path = Path(self.parameter("source", "/dev/video0", "A V4L2 device or a video file."))
+        rate_hz = self.parameter("max_rate_hz", 30.0, "A faster source is thinned to about this.")
+        if not rate_hz > 0:
+            raise InputError(f"max_rate_hz is {rate_hz}. Give a rate above 0.")
+        detector = self.parameter("detector", "", "pose or blob, to run it in this process.")
+        self._detector = _composed(detector) if detector else None
+        self.companions = [self._detector] if self._detector else []
+        self._newest: deque[Frame] = deque(maxlen=1)
+        self._frame_id = optical_frame(self.frame_prefix)
+        self._images = self.create_publisher(Image, "image_raw", qos.IMAGES)
+        self._infos = self.create_publisher(CameraInfo, "camera_info", qos.RELIABLE)
+        self._info = CameraInfo()
+        frames: Iterable[Frame] = (
+            device_frames(self, path, self._camera, rate_hz)
+            if is_device(path)
+            else VideoFeed(self, path, self._camera, rate_hz)
+        )
+        self.in_thread(lambda: self._play(frames))
+
+    def _play(self, frames: Iterable[Frame]) -> None:
+        for frame in frames:
+            if self.closing.is_set():
+                return
+            if frame.size_px != (self._info.width, self._info.height):
+                self._info = camera_info(fit_to_size(self._camera, frame.size_px)[0])
+            if self._detector and self.executor:
+                self._newest.append(frame)
+                self.executor.create_task(self._detect)
+            self._publish(frame)
+        self.finished = not self.closing.is_set()
+
+    def _publish(self, frame: Frame) -> None:
+        self._info.header = header(frame.stamp_ns, self._frame_id)
+        if self._images.get_subscription_count():
+            self._images.publish(image_message(frame, self._frame_id))
+        self._infos.publish(self._info)
+
+    def _detect(self) -> None:
+        if self._detector and self._newest:
+            self._detector.take(self._newest.pop())
+
+
+def _composed(detector: str) -> "DetectorNode":
+    if detector == "pose":
+        from motion_restore.ros.nodes.pose_detector import PoseDetectorNode
+
+        return PoseDetectorNode(listen=False)
+    if detector == "blob":
+        from motion_restore.ros.nodes.blob_detector import BlobDetectorNode
+
+        return BlobDetectorNode(listen=False)
+    raise ChoiceError("detector", detector, DETECTORS)
+
+
+def main() -> None:
+    """Run the node."""
+    run(CameraDriverNode)
+
+
+if __name__ == "__main__":
+    main()

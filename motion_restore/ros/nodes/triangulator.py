@@ -1,0 +1,128 @@
+"""The `triangulator` node: from every camera's keypoints to points in space."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from sensor_msgs.msg import PointCloud2
+
+from motion_restore.body.points import Points
+from motion_restore.camera.findings import Verdict
+from motion_restore.camera.monitor import SetupMonitor
+from motion_restore.camera.rig import Rig
+from motion_restore.camera.setup import Setup
+from motion_restore.detect.choices import DETECTORS
+from motion_restore.detect.keypoints import Keypoints
+from motion_restore.errors import ChoiceError
+from motion_restore.formats.clouds import keypoints_from_cloud
+from motion_restore.ros import qos
+from motion_restore.ros.cameras import declare_rig, declare_unit
+from motion_restore.ros.messages import points_message
+from motion_restore.ros.node import StageNode
+from motion_restore.ros.rig_frames import RigFrames
+from motion_restore.ros.run import run
+from motion_restore.ros.watchdog import Watchdog, declare_timeout
+from motion_restore.stamped import to_ns
+from motion_restore.track.pairing import PairingSettings, ViewPairer
+from motion_restore.track.triangulator import Triangulator, TriangulatorSettings
+
+Step = Callable[[Sequence[Keypoints]], Points]
+
+_SILENCE_POLL_S = 0.1
+
+
+class TriangulatorNode(StageNode):
+    """From `<camera>/keypoints` to `points/triangulated`, checking the set-up as it goes."""
+
+    def __init__(self) -> None:
+        super().__init__("triangulator")
+        rig = declare_rig(self)
+        self._monitor = SetupMonitor(
+            rig,
+            height_m=self.parameter("height_m", 0.0, "The person's stature, or 0.") or None,
+            unit=declare_unit(self),
+            offsets_s=self.list_parameter(
+                "offsets_s", 0.0, "Added to each camera's stamps. By default they are found."
+            ),
+        )
+        self._pairer: ViewPairer[Keypoints] = ViewPairer(len(rig), self.settings(PairingSettings))
+        self._method = self._declare_method()
+        self._frames = RigFrames(self)
+        self._publisher = self.create_publisher(PointCloud2, "points/triangulated", qos.RELIABLE)
+        self._setup: Setup | None = None
+        self._adopt(self._monitor.setup)
+        self._last_ns: int | None = None
+        self._last_s = 0.0
+        timeout_s = declare_timeout(self)
+        self._watchdogs = [
+            Watchdog(self, timeout_s, f"Camera {name}", "Check its cable, driver and network.")
+            for name in rig.names
+        ]
+        for index, name in enumerate(rig.names):
+            self.subscribe(PointCloud2, f"{name}/keypoints", partial(self._on_keypoints, index))
+        self.every(_SILENCE_POLL_S, self._end_in_silence)
+
+    def _declare_method(self) -> Callable[[Rig], Step]:
+        detector = self.parameter("detector", DETECTORS[0], "Where the keypoints come from.")
+        if detector not in DETECTORS:
+            raise ChoiceError("detector", detector, DETECTORS)
+        if detector == "blob":
+            from motion_restore.track.blobs import BlobTrackingSettings, BlobTriangulator
+
+            blob_settings = self.settings(BlobTrackingSettings)
+            return lambda rig: BlobTriangulator(rig, blob_settings).step
+        settings = self.settings(TriangulatorSettings)
+        return lambda rig: Triangulator(rig, settings).step
+
+    def _on_keypoints(self, index: int, message: PointCloud2) -> None:
+        keypoints = keypoints_from_cloud(message)
+        self._watchdogs[index].feed()
+        if keypoints.stamp_ns == 0:
+            keypoints = keypoints.at(self.get_clock().now().nanoseconds)
+        self._monitor.step(index, keypoints)
+        if self._monitor.setup is not self._setup:
+            self._adopt(self._monitor.setup)
+        for views in self._pairer.step(index, keypoints):
+            wrong = self._monitor.setup.failure
+            self._publish(Points.missing(views[0].stamp_ns) if wrong else self._step(views))
+
+    def _adopt(self, setup: Setup) -> None:
+        if self._setup is None or setup.rig is not self._setup.rig:
+            self._step = self._method(setup.rig)
+            self._frames.publish(setup.rig)
+        self._pairer.offsets_s = setup.offsets_s
+        before, now = _notable(self._setup), _notable(setup)
+        for subject in before.keys() - now.keys():
+            self.health.clear(subject)
+        for subject, (failed, text) in now.items():
+            (self.health.error if failed else self.health.warn)(subject, text)
+        self._setup = setup
+
+    def _publish(self, points: Points) -> None:
+        self._publisher.publish(points_message(points, self.world_frame))
+        self._last_ns, self._last_s = None if points.lost else points.stamp_ns, time.monotonic()
+
+    def _end_in_silence(self) -> None:
+        """Say that the person is lost when no camera is left to say it."""
+        if self._last_ns is not None and all(watchdog.silent for watchdog in self._watchdogs):
+            self._publish(Points.missing(self._last_ns + to_ns(time.monotonic() - self._last_s)))
+
+
+def _notable(setup: Setup | None) -> dict[str, tuple[bool, str]]:
+    """Return by check whether it failed, and what it found."""
+    notable: dict[str, tuple[bool, str]] = {}
+    for finding in setup.findings if setup else ():
+        if finding.notable:
+            subject = f"{finding.check} {finding.verdict.value}"
+            earlier = notable.get(subject, (False, ""))[1]
+            notable[subject] = finding.verdict is Verdict.FAILED, f"{earlier} {finding}".strip()
+    return notable
+
+
+def main() -> None:
+    """Run the node."""
+    run(TriangulatorNode)
+
+
+if __name__ == "__main__":
+    main()
