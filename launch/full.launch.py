@@ -1,0 +1,98 @@
+"""The whole graph, with RViz. Its arguments are `live`'s flags; without any, it is the demo."""
+
+import atexit
+import shutil
+import tempfile
+from pathlib import Path
+
+from ament_index_python import get_packages_with_prefixes
+from launch import Action, LaunchContext, LaunchDescription
+from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown, TimerAction
+from launch.conditions import evaluate_condition_expression
+from launch.events.process import ProcessExited
+from launch.substitutions import LaunchConfiguration
+from launch_ros.actions import Node
+
+from motion_restore.cli.graphing import graph_options
+from motion_restore.errors import SetupError
+from motion_restore.ros.environment import node_environment
+from motion_restore.ros.graph import GraphOptions, describe
+from motion_restore.ros.inputs import Medium
+from motion_restore.ros.launching import launch_arguments, parse_launch
+from motion_restore.ros.process import BAD_INPUT, NodeProcess
+from motion_restore.ros.rviz import rviz_configuration
+
+RESTARTS = 4
+DRAIN_S = 1.0  # for the last frames to pass through
+STOP_PATIENCE_S = "20"  # for the recorder to write its report
+
+
+def generate_launch_description() -> LaunchDescription:
+    """Declare the arguments. The nodes depend on their values, so they are made later."""
+    arguments = [
+        DeclareLaunchArgument(name, default_value="", description=description)
+        for name, description in launch_arguments().items()
+    ]
+    rviz = DeclareLaunchArgument("rviz", default_value="true", description="start RViz")
+    return LaunchDescription([*arguments, rviz, OpaqueFunction(function=graph_actions)])
+
+
+def graph_actions(context: LaunchContext) -> list[Action]:
+    """Check the arguments as `live` does, and return this machine's nodes."""
+    args = parse_launch(context.launch_configurations)
+    options = graph_options(args)
+    state_folder = Path(tempfile.mkdtemp(prefix="motion-restore-"))
+    atexit.register(shutil.rmtree, state_folder, ignore_errors=True)
+    processes = describe(options, state_folder)
+    playing = {process.full_name for process in processes if process.source}
+    actions = [_node(process, args.network, playing, RESTARTS) for process in processes]
+    wanted = evaluate_condition_expression(context, [LaunchConfiguration("rviz")])
+    if wanted and options.role != "camera":
+        actions.append(_rviz(options, args.network, state_folder / "view.rviz"))
+    return actions
+
+
+def _node(process: NodeProcess, network: bool, playing: set[str], restarts: int) -> Node:
+    """`playing` holds the sources that have not ended. The last one to end stops the run."""
+
+    def on_exit(event: ProcessExited, context: LaunchContext) -> list[Action]:
+        if context.is_shutdown:
+            return []
+        if event.returncode == 0 and process.source:
+            playing.remove(process.full_name)
+            ending = Shutdown(reason="the sources ended")
+            return [] if playing else [TimerAction(period=DRAIN_S, actions=[ending])]
+        if event.returncode == BAD_INPUT or not restarts:
+            return [Shutdown(reason=f"{process.full_name} cannot go on")]
+        return [
+            LogInfo(msg=f"Restarting {process.full_name}."),
+            _node(process, network, playing, restarts - 1),
+        ]
+
+    command = process.command()
+    return Node(
+        package="motion_restore",
+        executable=process.executable,
+        arguments=command[command.index("--ros-args") :],
+        env=node_environment(network, images=process.images),
+        prefix="nice -n 5" if process.background else None,
+        output="screen",
+        sigterm_timeout=STOP_PATIENCE_S,
+        on_exit=on_exit,
+    )
+
+
+def _rviz(options: GraphOptions, network: bool, configuration: Path) -> Node:
+    if "rviz2" not in get_packages_with_prefixes():
+        raise SetupError("RViz is missing. Install the ROS package rviz2, or add rviz:=false.")
+    images = {name: f"{options.namespace}/{name}/image_raw" for name in options.inputs.cameras}
+    images |= {f.camera: f.source for f in options.inputs.feeds if f.medium is Medium.TOPIC}
+    configuration.write_text(rviz_configuration(options.namespace, images), encoding="utf-8")
+    return Node(
+        package="rviz2",
+        executable="rviz2",
+        namespace=options.namespace,
+        arguments=["--display-config", str(configuration)],
+        parameters=[{"use_sim_time": options.use_sim_time}],
+        env=node_environment(network, images=False),
+    )
