@@ -1,5 +1,6 @@
 """The cameras in a bag: each one's images, or the keypoints that were found in them."""
 
+import re
 import struct
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -22,6 +23,8 @@ _CLOUD = "sensor_msgs/msg/PointCloud2"
 # What one camera may publish side by side, best first. Another last name is a camera of its own.
 _LEAVES = ("image_raw", "image", "image_color", "image_mono", "image_rect_color", "image_rect")
 _KEYPOINTS = "keypoints"
+# Depth images, and the thumbnails that our own detectors draw on.
+_NOT_A_VIEW = re.compile(r"/(aligned_)?depth[^/]*/image|/compressedDepth$|/preview/compressed$")
 
 
 class BagCamera:
@@ -103,10 +106,7 @@ def bag_cameras(path: Path) -> list[BagCamera]:
 def _is_view(record: Record) -> bool:
     if record.kind == _CLOUD:
         return record.topic.endswith(f"/{_KEYPOINTS}")
-    depth = any(
-        part.startswith(("depth", "aligned_depth")) for part in record.topic.split("/")[-2:]
-    )
-    return record.kind in _IMAGES and not depth and not record.topic.endswith("Depth")
+    return record.kind in _IMAGES and not _NOT_A_VIEW.search(record.topic)
 
 
 def _stamp_ns(data: bytes) -> int:

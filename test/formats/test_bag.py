@@ -151,6 +151,7 @@ def test_each_camera_is_read_from_its_best_topic(tmp_path):
         ("/cam2/color/image_rect", image(picture(3))),
         ("/cam2/color/image_raw", image(picture(4))),
         ("/far/keypoints", keypoints),
+        ("/far/preview/compressed", compressed(picture(5))),
         ("/skeleton", keypoints),
     ]
     raw, packed, far = bag_cameras(record(tmp_path / "bag", messages))
