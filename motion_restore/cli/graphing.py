@@ -4,8 +4,10 @@ import argparse
 import sys
 import tempfile
 from pathlib import Path
+from typing import cast
 
 from motion_restore.cli.options import add_tracking_options, number
+from motion_restore.cli.viewing import add_view_options, viewer_parameters
 from motion_restore.errors import InputError
 from motion_restore.formats.files import MEGABYTE, require_file
 from motion_restore.formats.output import staged_folder
@@ -22,6 +24,7 @@ def add_graph_options(parser: argparse.ArgumentParser) -> None:
     add_tracking_options(parser)
     parser.add_argument("--loop", action="store_true", help="play videos or a bag again and again")
     parser.add_argument("--no-view", action="store_true", help="leave out the browser view")
+    add_view_options(parser)
     parser.add_argument("--record", type=Path, metavar="DIR", help="write a bag in this new folder")
     parser.add_argument(
         "--record-images", action="store_true", help="put the raw images in that bag too"
@@ -132,6 +135,8 @@ def _listeners(args: argparse.Namespace, inputs: Inputs) -> dict[str, Parameters
 
         with open_library(args.library):
             listeners["recognizer"] = {"library": _absolute(args.library)}
+    if not args.no_view:
+        listeners["viewer"] = cast(Parameters, viewer_parameters(args))
     return listeners
 
 

@@ -1,6 +1,5 @@
 """A device or a video as a stream of frames that arrive when they are due."""
 
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,8 +14,9 @@ from motion_restore.ros.playback import MAX_LATE_NS, Playback
 from motion_restore.stamped import to_ns
 
 _RETRY_S = 0.5
-_SEEK_AFTER_NS = to_ns(1.0)
-_WARN_AFTER_S = 2.0
+_ON_TIME_NS = to_ns(0.06)
+_LATE_GAP_NS = to_ns(0.15)
+_MAX_LEAD_NS = to_ns(8.0)
 _PERIOD_TOLERANCE = 0.75  # a camera at the highest rate must not lose frames to jitter
 
 
@@ -27,8 +27,8 @@ class _Thinning:
         self._gap_ns = to_ns(_PERIOD_TOLERANCE / rate_hz)
         self._passed_ns = 0
 
-    def passes(self, stamp_ns: int) -> bool:
-        if 0 <= stamp_ns - self._passed_ns < self._gap_ns:
+    def passes(self, stamp_ns: int, least_gap_ns: int = 0) -> bool:
+        if 0 <= stamp_ns - self._passed_ns < max(self._gap_ns, least_gap_ns):
             return False
         self._passed_ns = stamp_ns
         return True
@@ -62,45 +62,43 @@ class VideoFeed:
         self._follow_clock = node.parameter(
             "follow_clock", False, "Loop as if since time 0, to be in step with other machines."
         )
-        self._on_time_s = 0.0
+        self._lead_ns = 0
 
     def __iter__(self) -> Iterator[Frame]:
         start_ns = 0 if self._follow_clock else self._playback.start_ns()
         while not self._node.closing.is_set():
-            laps, position_ns = divmod(
-                max(self._playback.now_ns() - start_ns, 0), self._duration_ns
-            )
+            played_ns = max(self._playback.now_ns() + self._lead_ns - start_ns, 0)
+            laps, position_ns = divmod(played_ns, self._duration_ns)
             if laps and not self._playback.loop:
                 return
-            self._on_time_s = self._on_time_s or time.monotonic()
             yield from self._lap(start_ns + laps * self._duration_ns, position_ns)
 
     def _lap(self, origin_ns: int, position_ns: int) -> Iterator[Frame]:
-        """Play on from a position. Return early if a seek is the quicker way to catch up."""
-        first_ns = position_ns if position_ns > MAX_LATE_NS else 0
+        """Play on from a position. Return early, to seek ahead, if decoding falls far behind."""
+        first_ns = position_ns if position_ns > _ON_TIME_NS + self._lead_ns else 0
         for frame in self._video.frames(first_ns, lambda ns: self._wanted(origin_ns + ns)):
             due_ns = origin_ns + frame.stamp_ns
             if frame.stamp_ns >= self._duration_ns:
                 break
-            if self._is_far_behind(due_ns) or not self._playback.wait_until(due_ns):
+            if (late_ns := self._playback.now_ns() - due_ns) > MAX_LATE_NS:
+                self._lead_ns = min(2 * self._lead_ns + MAX_LATE_NS, _MAX_LEAD_NS)
+                self._node.health.warn(
+                    "speed",
+                    f"{self._video.path.name} was not decoded as fast as it plays, so parts were "
+                    "skipped. Export it smaller, or use `process`.",
+                )
                 return
-            self._on_time_s = time.monotonic()
-            self._node.health.clear("speed")
+            if late_ns <= _ON_TIME_NS:
+                self._lead_ns = 0
+            if not self._playback.wait_until(due_ns):
+                return
             yield frame.at(due_ns)
         if self._video.damage and not first_ns:
             self._node.health.warn("damage", self._video.damage)
+        self._lead_ns = 0
         self._playback.wait_until(origin_ns + self._duration_ns)
 
     def _wanted(self, due_ns: int) -> bool:
-        if self._playback.now_ns() - due_ns <= MAX_LATE_NS:
-            return self._thinning.passes(due_ns)
-        if time.monotonic() - self._on_time_s > _WARN_AFTER_S:
-            self._node.health.warn(
-                "speed",
-                f"{self._video.path.name} cannot be decoded as fast as it plays, so frames are "
-                "dropped. Export it smaller, or use `process`.",
-            )
-        return self._is_far_behind(due_ns) or self._node.closing.is_set()
-
-    def _is_far_behind(self, due_ns: int) -> bool:
-        return self._playback.now_ns() - due_ns > _SEEK_AFTER_NS
+        """Convert few frames while behind, which is the cheapest way to catch up."""
+        late = self._playback.now_ns() - due_ns > _ON_TIME_NS
+        return self._thinning.passes(due_ns, _LATE_GAP_NS if late else 0)

@@ -16,7 +16,8 @@ Parameters = Mapping[str, Value | None]
 
 _KNOW_THE_RIG = ("triangulator", "bag_player")
 _KNOW_THE_CAMERAS = ("bag_recorder", "viewer")
-_BACKGROUND = ("recorder", "recognizer", "viewer")
+# On a full processor the detectors drop frames, and the cheap stages after them are not held up.
+_NICENESS = {"pose_detector": 3, "blob_detector": 3, "recorder": 5, "recognizer": 5, "viewer": 5}
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ def _process(
         namespace or options.namespace,
         _given(parameters),
         parameter_files=options.parameter_files,
-        background=executable in _BACKGROUND,
+        niceness=_NICENESS.get(executable, 0),
     )
 
 
@@ -119,7 +120,8 @@ def _rig(options: GraphOptions) -> dict[str, Value]:
 
 def _is_awaited(options: GraphOptions, process: NodeProcess) -> bool:
     """Whether it would miss the start for good. A loop comes round again for those who watch."""
-    return process.executable != "viewer" and not (options.loop and process.background)
+    watchers = ("viewer", "recorder", "recognizer") if options.loop else ("viewer",)
+    return process.executable not in watchers
 
 
 def _given(parameters: Parameters) -> dict[str, Value]:

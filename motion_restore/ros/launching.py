@@ -6,15 +6,12 @@ values are a YAML list. An empty argument is not given.
 
 import argparse
 from collections.abc import Mapping
-from pathlib import Path
 from typing import NoReturn
 
 import yaml
 
-from motion_restore.cli import demo, graphing, live
+from motion_restore.cli import demo, live
 from motion_restore.errors import ChoiceError, InputError
-from motion_restore.ros.graph import describe
-from motion_restore.ros.process import NodeProcess
 
 _SWITCH = {"true": True, "false": False}
 
@@ -49,11 +46,6 @@ def parse_launch(values: Mapping[str, str]) -> argparse.Namespace:
     if not args.calibration:
         raise InputError("The sources have no calibration. Add calibration:=FILE.")
     return args
-
-
-def plan_launch(values: Mapping[str, str], run_folder: Path) -> list[NodeProcess]:
-    """Return the processes for these arguments. `run_folder` is empty, and lasts for the run."""
-    return describe(graphing.graph_options(parse_launch(values)), run_folder)
 
 
 def _words(action: argparse.Action, text: str) -> list[str]:

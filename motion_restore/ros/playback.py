@@ -8,7 +8,7 @@ from motion_restore.ros.health import ready_nodes
 from motion_restore.ros.node import StageNode
 from motion_restore.stamped import NS_PER_S, to_ns
 
-MAX_LATE_NS = to_ns(0.25)
+MAX_LATE_NS = to_ns(0.5)
 """A frame that is later than this is dropped."""
 
 _POLL_S = 0.05

@@ -17,7 +17,7 @@ class NodeProcess:
     """`executable` is a module of `ros.nodes`, which names its own node.
 
     `parameters` override those in `parameter_files`. `images` says that it publishes some. A
-    `source` ends the run when it finishes, and one in the `background` yields the processor.
+    `source` ends the run when it finishes. A higher `niceness` yields the processor to others.
     """
 
     executable: str
@@ -27,7 +27,7 @@ class NodeProcess:
     parameter_files: Sequence[Path] = ()
     images: bool = False
     source: bool = False
-    background: bool = False
+    niceness: int = 0
 
     @property
     def full_name(self) -> str:

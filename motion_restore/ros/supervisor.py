@@ -19,7 +19,6 @@ from motion_restore.ros.shared_memory import remove_abandoned
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _PR_SET_PDEATHSIG = 1
-_BACKGROUND_NICENESS = 5
 _MAX_DEATHS, _DEATH_MEMORY_S = 5, 60.0
 _POLL_S = 0.1
 _DRAIN_S = 1.0
@@ -80,8 +79,7 @@ class _Child:
     def _prepare(self) -> None:
         os.setpgid(0, 0)  # Ctrl-C then reaches only the supervisor
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
-        if self.node.background:
-            os.nice(_BACKGROUND_NICENESS)
+        os.nice(self.node.niceness)
 
 
 def supervise(nodes: Sequence[NodeProcess], network: bool = False) -> None:
