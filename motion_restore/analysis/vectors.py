@@ -59,6 +59,11 @@ class Axes(NamedTuple):
         forward = unit(cross(left, roughly_up))
         return cls(forward, left, cross(forward, left))
 
+    def to_world(self, local: Vector) -> Vector:
+        """Return the vector that has these (forward, left, up) parts."""
+        x, y, z = zip(*self, strict=True)
+        return (dot(x, local), dot(y, local), dot(z, local))
+
     def hanging(self, bone: Vector, side: str) -> Vector:
         """Return a bone's (forward, outward, down) parts, which read alike on both sides."""
         leftward = dot(bone, self.left)

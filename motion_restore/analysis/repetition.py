@@ -1,0 +1,129 @@
+"""The measures of one repetition, from its samples."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from motion_restore.analysis.events import rounded
+from motion_restore.analysis.exercise import Exercise
+from motion_restore.analysis.posture import PostureAnalyzer
+from motion_restore.analysis.samples import Sample, side_values
+from motion_restore.analysis.segments import Segments
+from motion_restore.analysis.smoothness import movement_sparc
+from motion_restore.analysis.vectors import angle_between
+from motion_restore.arrays import FloatArray
+from motion_restore.body.joints import SIDES, Joint
+from motion_restore.body.points import Points
+
+_STRIDE_M = 0.3
+_TURN_RAD = math.radians(40.0)
+_TOP_SHARE = 0.95  # of the range: the outward movement is over
+
+
+def walked(first: Points, last: Points) -> bool:
+    """Whether the person went or turned somewhere between two instants."""
+    before, after = Segments(first).heading, Segments(last).heading
+    moves_m = np.abs((last.positions_m - first.positions_m) @ before.forward)
+    moves_m[(first.confidence == 0) | (last.confidence == 0)] = np.nan
+    feet_m = np.fmax(moves_m[Joint.LEFT_ANKLE], moves_m[Joint.RIGHT_ANKLE])
+    moved_m = moves_m[Joint.PELVIS] if np.isnan(feet_m) else feet_m
+    return bool(moved_m > _STRIDE_M or angle_between(before.forward, after.forward) > _TURN_RAD)
+
+
+class Repetition:
+    """The samples from rest to rest, of a movement that was followed on `channel`."""
+
+    def __init__(self, exercise: Exercise, channel: str, samples: Sequence[Sample]) -> None:
+        self._exercise, self._channel, self.samples = exercise, channel, samples
+        self._times_s = np.array([sample.time_s for sample in samples])
+        self._progress = {
+            name: np.array([exercise.progress(sample.values[name]) for sample in samples])
+            for name in samples[0].values
+        }
+        self._peak = int(np.argmax(np.nan_to_num(self._progress[channel], nan=-np.inf)))
+
+    def rise(self, channel: str) -> float:
+        """Return how far a side had come when the movement peaked."""
+        progress = np.maximum(self._progress[channel], 0.0)
+        return float(progress[self._peak] - np.fmin.reduce(progress[: self._peak + 1]))
+
+    def _span_s(self, share: float, channel: str | None = None) -> tuple[float, float]:
+        """Return the first and last time beyond this share of the range."""
+        progress = np.maximum(self._progress[channel or self._channel], 0.0)
+        low, high = np.fmin.reduce(progress[: self._peak + 1]), np.fmax.reduce(progress)
+        beyond_s = self._times_s[~(progress < low + share * (high - low))]
+        return float(beyond_s[0]), float(beyond_s[-1])
+
+    def side(self) -> str:
+        """Return the side that did it: `both` if they went together, else the one that led."""
+        if self._exercise.side != "either" or self._channel == "both":
+            return self._channel
+        other = SIDES[self._channel == "left"]
+        if not self.rise(other) >= self.rise(self._channel) / 2:
+            return self._channel
+        (mine_s, _), (theirs_s, _) = self._span_s(0.5), self._span_s(0.5, other)
+        if abs(mine_s - theirs_s) <= 0.25 * (self._span_s(_TOP_SHARE)[0] - self._times_s[0]):
+            return "both"
+        return self._channel if mine_s < theirs_s else other
+
+    def measures(self, unsmoothed: Sequence[Points]) -> dict[str, Any]:
+        """Return the repetition's fields in `summary.json`."""
+        exercise, unit, side = self._exercise, self._exercise.unit, self.side()
+        start_s, end_s = self.samples[0].time_s, self.samples[-1].time_s
+        top_s, back_s = self._span_s(_TOP_SHARE)
+        peak, hold_s = self._peak_value(self._channel), self._hold_s()
+        progress = self._progress[self._channel]
+        return {
+            "exercise": exercise.name,
+            "side": side,
+            "start_s": start_s,
+            "end_s": end_s,
+            "complete": exercise.reaches(peak) and hold_s >= exercise.hold_s,
+            "too_far": exercise.overshoots(peak),
+            "peak_deg": self._knee_peak_deg(side) if unit == "m" else None,
+            f"peak_{unit}": rounded(peak),
+            f"range_{unit}": rounded(exercise.progress(peak) - progress[0]),
+            f"side_peaks_{unit}": {
+                name: rounded(self._peak_value(name)) for name in SIDES if side in (name, "both")
+            },
+            "out_s": rounded(top_s - start_s),
+            "back_s": rounded(end_s - back_s),
+            "hold_s": rounded(hold_s),
+            "sparc": rounded(self._sparc([p for p in unsmoothed if start_s <= p.time_s <= top_s])),
+            "compensations": self._compensations(),
+        }
+
+    def _peak_value(self, channel: str) -> float:
+        furthest = float(np.fmax.reduce(self._progress[channel]))
+        return self._exercise.start + self._exercise.direction * furthest
+
+    def _knee_peak_deg(self, side: str) -> float | None:
+        knees = [side_values("knee_flexion", s.posture.readable)[side] for s in self.samples]
+        return rounded(np.fmax.reduce(knees))
+
+    def _hold_s(self) -> float:
+        """Return the longest unbroken time at the target."""
+        longest_s, since_s = 0.0, math.inf
+        for sample in self.samples:
+            value = sample.values[self._channel]
+            if not math.isnan(value):
+                since_s = min(since_s, sample.time_s) if self._exercise.reaches(value) else math.inf
+                longest_s = max(longest_s, sample.time_s - since_s)
+        return longest_s
+
+    def _sparc(self, frames: Sequence[Points]) -> float:
+        analyzer, measure = PostureAnalyzer(), self._exercise.measure
+        values: FloatArray = np.array(
+            [side_values(measure, analyzer.step(p).readable)[self._channel] for p in frames]
+        )
+        return movement_sparc(np.array([points.time_s for points in frames]), values)
+
+    def _compensations(self) -> list[dict[str, Any]]:
+        found = []
+        for name, limit_deg in self._exercise.limits_deg.items():
+            size_deg = np.fmax.reduce([sample.compensations_deg[name] for sample in self.samples])
+            if size_deg > limit_deg:
+                found.append({"name": name, "value_deg": rounded(size_deg), "limit_deg": limit_deg})
+        return found

@@ -1,0 +1,161 @@
+"""Exercises and routines in YAML: those that ship with the package, and a therapist's own."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from motion_restore.analysis.compensation import COMPENSATIONS
+from motion_restore.analysis.exercise import COUNTS, EXERCISE_SIDES, MEASURES, Exercise, Routine
+from motion_restore.analysis.posture import unit_of
+from motion_restore.errors import InputError
+from motion_restore.formats.exercise_fields import Field, word
+from motion_restore.formats.files import MEGABYTE, require_file
+
+FORMAT_VERSION = 1
+MAX_SETS = 100
+
+_SHIPPED = Path(__file__).parents[1] / "exercises"
+_BOUNDS = {"deg": (-180.0, 240.0), "m": (0.0, 2.0)}
+_SMALLEST = {"deg": 3.0, "m": 0.02}  # any less is lost in the noise
+_DEFAULT_MIN_RANGE_SHARE = 1 / 3
+_SIZED_KEYS = [f"{name}_{unit}" for unit in _BOUNDS for name in ("target", "start", "min_range")]
+
+Fields = dict[str, Field]
+
+
+def shipped_names() -> list[str]:
+    """Return the names of the exercises and routines that come with the package."""
+    return sorted(path.stem for path in _SHIPPED.glob("*.yaml"))
+
+
+def load_routine(name: str) -> Routine:
+    """Return a shipped exercise or routine, or the one in a file. An exercise is a list of one."""
+    path = _locate(name, Path())
+    if path is None:
+        raise InputError(f"There is no exercise {name!r}. {_choices()}")
+    entries = _document(path).items()
+    if not 0 < len(entries) <= MAX_SETS:
+        raise InputError(f"{path} lists {len(entries)} exercises. Give from 1 to {MAX_SETS}.")
+    return tuple(_exercise(entry) for entry in entries)
+
+
+def offered_routines(chosen: str = "") -> dict[str, Routine]:
+    """Return what a patient may pick from, by name: all that ships, and a therapist's own file."""
+    offered = {name: load_routine(name) for name in shipped_names()}
+    if chosen:
+        routine = load_routine(chosen)
+        offered[routine[0].name if len(routine) == 1 else word(Path(chosen).stem)] = routine
+    return offered
+
+
+def _choices() -> str:
+    return f"Give the path of a YAML file, or choose from: {', '.join(shipped_names())}."
+
+
+def _locate(name: str, folder: Path) -> Path | None:
+    if word(name) in shipped_names():
+        return _SHIPPED / f"{word(name)}.yaml"
+    return folder / name if name and (folder / name).exists() else None
+
+
+def _document(path: Path) -> Field:
+    require_file(path, "exercise file", MEGABYTE // 10)
+    # Word processors and web pages leave tabs and hard spaces, which YAML takes as no spaces.
+    text = path.read_text("utf-8-sig", "replace").replace("\xa0", " ").expandtabs(2)
+    try:
+        node = yaml.compose(text, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        raise InputError(
+            f"{path}{f', line {mark.line + 1}' if mark else ''} is not valid YAML. Write one "
+            "'key: value' a line, indent alike, and save it as plain text in UTF-8."
+        ) from error
+    if node is None:
+        raise InputError(f"{path} has only comments. Give at least a measure and a target.")
+    return Field(path, "the exercise", node)
+
+
+def _fields(entry: Field, within: tuple[Path, ...] = ()) -> Fields:
+    """Return an entry's keys, on top of those of the exercise that it names."""
+    named = isinstance(entry.node, yaml.ScalarNode) and ":" not in entry.node.value
+    keys = ["exercise", "format", "measure", *_SIZED_KEYS, *_OPTIONS]
+    own = {"exercise": entry} if named else entry.entries(keys)
+    if "format" in own and own["format"].whole(1, 1000) > FORMAT_VERSION:
+        raise own["format"].error(f"is newer than {FORMAT_VERSION}. Update motion-restore.")
+    if (base := own.get("exercise")) is None:
+        return {"name": _named(entry, entry.path.stem), **own}
+    path = _locate(base.text(), entry.path.parent)
+    if path is None:
+        raise base.error(f"{base.text()!r} is unknown. {_choices()}")
+    document = _document(path)
+    if isinstance(document.node, yaml.SequenceNode) or path.resolve() in within:
+        raise base.error(f"{base.text()!r} is a routine, or names itself. Name one exercise.")
+    return _fields(document, (*within, path.resolve())) | own
+
+
+def _named(entry: Field, name: str) -> Field:
+    return Field(entry.path, "name", yaml.ScalarNode("", name, entry.node.start_mark))
+
+
+def _exercise(entry: Field) -> Exercise:
+    fields = _fields(entry)
+    if "measure" not in fields:
+        raise entry.error(f"lacks the key measure. Add it, with one of: {', '.join(MEASURES)}.")
+    measure = fields["measure"].choice(MEASURES)
+    options = {key: read(fields[key]) for key, read in _OPTIONS.items() if key in fields}
+    options["limits_deg"] = options.pop("compensations_deg", {})
+    if "stair_height_m" in options and "point_m" in options:
+        raise fields["point_m"].error("and stair_height_m are two goals. Keep one.")
+    return Exercise(measure=measure, **_sizes(entry, fields, measure), **options)
+
+
+def _sizes(entry: Field, fields: Fields, measure: str) -> dict[str, Any]:
+    """Return the start, target, limit and smallest range, in the measure's unit."""
+    unit = unit_of(measure)
+    for key in _SIZED_KEYS:
+        if key in fields and not key.endswith(unit):
+            right = f"{key.rpartition('_')[0]}_{unit}"
+            raise fields[key].error(f"does not suit the measure {measure}. Use {right}.")
+    if (target := fields.get(f"target_{unit}")) is None:
+        raise entry.error(f"lacks the key target_{unit}. Add it, with one number or [from, to].")
+    first = fields.get(f"start_{unit}")
+    start = first.number(*_BOUNDS[unit], unit) if first else 0.0
+    ends = [end.number(*_BOUNDS[unit], unit) for end in target.items()]
+    if len(ends) not in (1, 2) or ends != sorted(set(ends)):
+        raise target.error("is no range. Give one number, or the lower and the higher: [70, 110].")
+    if ends[0] - _SMALLEST[unit] < start < ends[-1] + _SMALLEST[unit]:
+        raise target.error(f"is at or too near start_{unit}, which is {start:g}. Set them apart.")
+    near, *far = ends if ends[0] > start else ends[::-1]
+    distance = abs(near - start)
+    min_range = max(distance * _DEFAULT_MIN_RANGE_SHARE, _SMALLEST[unit])
+    if smallest := fields.get(f"min_range_{unit}"):
+        # A lowered target must not fall under the range inherited from a shipped exercise.
+        min_range = min(smallest.number(_SMALLEST[unit], _BOUNDS[unit][1], unit), distance / 2)
+    limit = far[0] if far else None
+    return {"start": start, "target": near, "limit": limit, "min_range": min_range}
+
+
+def _compensations(field: Field) -> dict[str, float]:
+    limits = field.entries(COMPENSATIONS)
+    return {name: limit.number(1, 180, "deg") for name, limit in limits.items()}
+
+
+def _point(field: Field) -> list[float]:
+    if len(field.items()) != 3:
+        raise field.error("needs three numbers: [forward, left, up] from between the shoulders.")
+    return [item.number(-2, 2, "m") for item in field.items()]
+
+
+_OPTIONS: dict[str, Callable[[Field], Any]] = {
+    "name": Field.text,
+    "side": lambda field: field.choice(EXERCISE_SIDES),
+    "repetitions": lambda field: field.whole(1, 1000),
+    "hold_s": lambda field: field.number(0, 300, "s"),
+    "min_duration_s": lambda field: field.number(0, 60, "s"),
+    "counts": lambda field: field.choice(COUNTS),
+    "compensations_deg": _compensations,
+    "stair_height_m": lambda field: field.number(0.02, 1, "m"),
+    "point_m": _point,
+}

@@ -1,0 +1,81 @@
+"""The keys of one exercise in a YAML file, each checked with a message that names its line."""
+
+import math
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from motion_restore.errors import InputError
+
+_NUMBER = re.compile(r"([-+]?(?:\d+[.,]?\d*|\.\d+))\s*(\S*)")
+_UNITS = {"deg": ("\N{DEGREE SIGN}", "deg", "degrees"), "m": ("m",), "s": ("s", "sec", "seconds")}
+
+
+def word(text: str) -> str:
+    """Return a key or a choice as it is spelt inside: `Knee Flexion` gives `knee_flexion`."""
+    return re.sub(r"[\s_-]+", "_", text.strip().lower())
+
+
+@dataclass(frozen=True)
+class Field:
+    """A key's value as it was typed. YAML's own guesses, such as `010` being 8, are not used."""
+
+    path: Path
+    key: str
+    node: yaml.Node
+
+    def error(self, problem: str) -> InputError:
+        """Return an error that says where the value is."""
+        line = self.node.start_mark.line + 1
+        return InputError(f"{self.path}, line {line}: {self.key} {problem}")
+
+    def text(self) -> str:
+        """Return a single value."""
+        if not isinstance(self.node, yaml.ScalarNode) or not self.node.value.strip():
+            raise self.error("needs one value. Write it after the colon.")
+        return str(self.node.value).strip()
+
+    def choice(self, choices: Sequence[str]) -> str:
+        """Return one of these words."""
+        if word(self.text()) not in choices:
+            raise self.error(f"is {self.text()!r}. Choose from: {', '.join(choices)}.")
+        return word(self.text())
+
+    def number(self, lowest: float, highest: float, unit: str = "") -> float:
+        """Return a number, which may have a decimal comma and be followed by its unit."""
+        match = _NUMBER.fullmatch(self.text().replace("\N{MINUS SIGN}", "-"))
+        plain = match and match[2].lower() in ("", *_UNITS.get(unit, ()))
+        value = float(match[1].replace(",", ".")) if match and plain else math.nan
+        if not lowest <= value <= highest:
+            valid = f"{lowest:g} to {highest:g} {unit}".strip()
+            raise self.error(f"is {self.text()!r}. Give a number from {valid}.")
+        return value
+
+    def whole(self, lowest: int, highest: int) -> int:
+        """Return a whole number."""
+        self.number(lowest, highest)
+        if not re.fullmatch(r"\d+(\.0)?", self.text()):
+            raise self.error(f"is {self.text()!r}. Give a whole number, without a separator.")
+        return int(float(self.text()))
+
+    def items(self) -> list["Field"]:
+        """Return the entries of a list. Anything else is a list of one."""
+        if not isinstance(self.node, yaml.SequenceNode):
+            return [self]
+        return [Field(self.path, self.key, node) for node in self.node.value]
+
+    def entries(self, valid: Collection[str]) -> dict[str, "Field"]:
+        """Return the keys and values under this one."""
+        if not isinstance(self.node, yaml.MappingNode):
+            raise self.error(f"needs lines like 'key: value'. Choose from: {', '.join(valid)}.")
+        entries: dict[str, Field] = {}
+        for key_node, node in self.node.value:
+            key = Field(self.path, "the key", key_node)
+            name = key.choice(list(valid))
+            if name in entries:
+                raise key.error(f"{name} is there twice. Delete one.")
+            entries[name] = Field(self.path, name, node)
+        return entries

@@ -1,0 +1,136 @@
+"""A session's folder, written as it runs: `session.json`, `joints.csv` and `events.jsonl`.
+
+Lines are only ever added, so a crash can spoil the last one at most.
+"""
+
+import json
+import os
+import re
+import tempfile
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+
+from motion_restore.analysis.events import Event, decode, decode_object, encode, field
+from motion_restore.analysis.summary import SetRecord, gather_sets
+from motion_restore.body.motion import Motion
+from motion_restore.errors import InputError
+from motion_restore.formats.files import MEGABYTE, require_file
+from motion_restore.formats.joints_csv import JOINT_COLUMNS, read_joints
+from motion_restore.formats.output import staged_file
+from motion_restore.formats.table import format_row
+
+FORMAT_VERSION = 1
+HEADER, JOINTS, EVENTS = "session.json", "joints.csv", "events.jsonl"
+
+
+@dataclass(frozen=True)
+class About:
+    """Whose session it is. `recorded` is the local date and time in ISO 8601."""
+
+    person: str
+    notes: str
+    recorded: str
+
+    @classmethod
+    def at(cls, moment: datetime, person: str, notes: str) -> "About":
+        """Return the description of a session that began at this moment."""
+        return cls(person.strip(), notes, moment.astimezone().isoformat(timespec="seconds"))
+
+
+def new_session_folder(root: Path, person: str, moment: datetime) -> Path:
+    """Return an unused `root/PERSON/DATE`, without making it."""
+    home = root / (re.sub(r"\W+", "_", person.casefold()).strip("_")[:50] or "unnamed")
+    return home / f"{moment:%Y-%m-%d_%H%M%S}_{os.getpid()}"
+
+
+class SessionWriter:
+    """Adds to a session, which may be one that a killed process began. Times are the session's."""
+
+    def __init__(self, folder: Path, about: About) -> None:
+        self._folder = folder
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not (folder / HEADER).exists():
+            with staged_file(folder / HEADER) as path:
+                header = {"format": FORMAT_VERSION, **asdict(about)}
+                path.write_text(json.dumps(header, indent=2) + "\n", encoding="utf-8")
+        self._append(EVENTS, "")
+        self._append(JOINTS, "")
+        for name in (EVENTS, JOINTS):
+            os.truncate(folder / name, len(_whole_lines(folder / name)))
+        if (folder / JOINTS).stat().st_size == 0:
+            self._append(JOINTS, ",".join(JOINT_COLUMNS) + "\n")
+
+    def add_frames(self, motion: Motion) -> None:
+        """Save frames. If the disk is full, raise `OSError` and leave the file whole."""
+        rows = np.column_stack([motion.times_s, motion.positions_m.reshape(len(motion), -1)])
+        self._append(JOINTS, "".join(map(format_row, rows)))
+
+    def add_event(self, event: Event) -> None:
+        """Save an event. If the disk is full, raise `OSError` and leave the file whole."""
+        self._append(EVENTS, encode(event) + "\n")
+
+    def _append(self, name: str, text: str) -> None:
+        with (self._folder / name).open("ab", buffering=0) as file:
+            size, rest = file.tell(), text.encode()
+            try:
+                while rest:
+                    rest = rest[file.write(rest) :]
+            except OSError:
+                file.truncate(size)
+                raise
+            os.fdatasync(file)
+
+
+def is_session(path: Path) -> bool:
+    """Whether the path is a session's folder."""
+    return (path / HEADER).is_file()
+
+
+def read_about(path: Path) -> tuple[About, Event]:
+    """Return whose a `session.json` or `summary.json` is, with all that it holds."""
+    require_file(path, "session file", 100 * MEGABYTE)
+    try:
+        content = decode_object(path.read_text("utf-8-sig", "replace"))
+        if field(content, "format", int) > FORMAT_VERSION:
+            raise InputError(f"Its format is newer than {FORMAT_VERSION}. Update motion-restore.")
+        texts = (field(content, key, str) for key in ("person", "notes", "recorded"))
+        return About(*texts), content
+    except InputError as error:
+        raise InputError(f"Cannot read {path}. {error}") from error
+
+
+def read_events(folder: Path) -> list[Event]:
+    """Return a session's events."""
+    lines = _whole_lines(folder / EVENTS).decode(errors="replace").splitlines()
+    return [decode(line) for line in lines]
+
+
+def read_sets(folder: Path) -> list[SetRecord]:
+    """Return a session's sets, as they were counted live."""
+    try:
+        sets = gather_sets(read_events(folder))
+        for record in sets:
+            record.as_json()  # fails here, with the file's name, if a field is missing
+    except (InputError, KeyError, TypeError, AttributeError) as error:
+        raise InputError(
+            f"{folder / EVENTS} is damaged ({error}). Add --exercise to count again from {JOINTS}."
+        ) from error
+    return sets
+
+
+def read_frames(folder: Path) -> Motion:
+    """Return a session's motion, without a last line that a crash cut short."""
+    lines = _whole_lines(folder / JOINTS)
+    if len(lines) == (folder / JOINTS).stat().st_size:
+        return read_joints(folder / JOINTS)
+    with tempfile.NamedTemporaryFile(suffix=JOINTS) as copy:
+        Path(copy.name).write_bytes(lines)
+        return read_joints(Path(copy.name))
+
+
+def _whole_lines(path: Path) -> bytes:
+    content = path.read_bytes()
+    return content[: content.rfind(b"\n") + 1]

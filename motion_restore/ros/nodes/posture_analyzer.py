@@ -1,0 +1,66 @@
+"""The `posture_analyzer` node: joint angles, and whether anybody is there."""
+
+import time
+
+from sensor_msgs.msg import JointState, PointCloud2
+from std_msgs.msg import String
+from visualization_msgs.msg import MarkerArray
+
+from motion_restore.analysis.events import encode
+from motion_restore.analysis.posture import POSTURE_NAMES, PostureAnalyzer
+from motion_restore.analysis.presence import Presence
+from motion_restore.body.points import Points
+from motion_restore.formats.clouds import points_from_cloud
+from motion_restore.ros import markers, qos
+from motion_restore.ros.messages import joint_state_message
+from motion_restore.ros.node import StageNode
+from motion_restore.ros.run import run
+
+
+class PostureAnalyzerNode(StageNode):
+    """From `skeleton` to `posture`, `markers`, and the events `found` and `lost`."""
+
+    def __init__(self) -> None:
+        super().__init__("posture_analyzer")
+        self._silence_s = self.parameter(
+            "silence_s", 0.6, "With no skeleton for this long, the person is lost."
+        )
+        self._analyzer, self._presence = PostureAnalyzer(), Presence(bool(self.recall()))
+        self._labels = markers.AngleMarkers(self.world_frame)
+        self._stamp_ns, self._heard_s, self._labelled_s = 0, time.monotonic(), 0.0
+        self._posture = self.create_publisher(JointState, "posture", qos.RELIABLE)
+        self._events = self.create_publisher(String, "events", qos.EVENTS)
+        self._markers = self.create_publisher(MarkerArray, "markers", qos.RELIABLE)
+        self.subscribe(PointCloud2, "skeleton", self._on_skeleton)
+        self.every(0.2, self._check_silence)
+
+    def _on_skeleton(self, message: PointCloud2) -> None:
+        points = points_from_cloud(message)
+        self._stamp_ns, self._heard_s = points.stamp_ns, time.monotonic()
+        self._announce(points)
+        if points.lost:
+            return
+        posture = self._analyzer.step(points)
+        self._posture.publish(joint_state_message(points.stamp_ns, POSTURE_NAMES, posture.values))
+        due = self._heard_s - self._labelled_s >= markers.PERIOD_S
+        if due and self._markers.get_subscription_count():
+            self._labelled_s = self._heard_s
+            self._markers.publish(self._labels.step(points, posture))
+
+    def _check_silence(self) -> None:
+        if self._presence.present and time.monotonic() - self._heard_s > self._silence_s:
+            self._announce(Points.missing(self._stamp_ns or self.get_clock().now().nanoseconds))
+
+    def _announce(self, points: Points) -> None:
+        for event in self._presence.step(points):
+            self._events.publish(String(data=encode(event)))
+            self.remember(self._presence.present)
+
+
+def main() -> None:
+    """Run the node."""
+    run(PostureAnalyzerNode)
+
+
+if __name__ == "__main__":
+    main()

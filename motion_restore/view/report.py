@@ -1,0 +1,133 @@
+"""`report.html`: one printable file, with no script and nothing to fetch."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import jinja2
+import numpy as np
+
+from motion_restore.analysis.counter import MAX_GAP_S
+from motion_restore.analysis.samples import side_values
+from motion_restore.analysis.summary import SetRecord
+from motion_restore.arrays import FloatArray
+from motion_restore.body.joints import SIDES
+from motion_restore.body.motion import Motion
+from motion_restore.formats.session import About
+from motion_restore.view.report_charts import curve_chart, trend_chart
+
+_TEMPLATE = Path(__file__).with_name("report.html.jinja")
+_WELL_SEEN = 0.9
+_MAX_VISITS = 20
+
+
+class Visit(NamedTuple):
+    """One session in the trend: when it was, and its `sets` as in `summary.json`."""
+
+    recorded: str
+    sets: list[dict[str, Any]]
+
+
+class Curve(NamedTuple):
+    """A set's measure: `values` is [frames, 2], left and right."""
+
+    record: SetRecord
+    times_s: FloatArray
+    values: FloatArray
+
+    @property
+    def seen(self) -> float:
+        """The share of the frames in which the exercise could be followed."""
+        side = self.record.exercise.side
+        columns = [SIDES.index(side)] if side in SIDES else [0, 1]
+        return float(
+            np.isfinite(self.values[:, columns]).any(axis=1).sum() / (len(self.values) or 1)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """What a report shows. `readable` is [frames, measures] of `Posture.readable`."""
+
+    about: About
+    motion: Motion
+    readable: FloatArray
+    sets: Sequence[SetRecord]
+    ranges: dict[str, dict[str, Any]]
+
+    @cached_property
+    def curves(self) -> list[Curve]:
+        """Each set's measure over time."""
+        curves, times_s = [], self.motion.times_s
+        for record in self.sets:
+            during = (times_s >= record.start_s - 1e-6) & (times_s <= record.end_s + 1e-6)
+            rows = [side_values(record.exercise.measure, row) for row in self.readable[during]]
+            values = np.array([[row[side] for side in SIDES] for row in rows]).reshape(-1, 2)
+            curves.append(Curve(record, times_s[during], values))
+        return curves
+
+    @cached_property
+    def quality(self) -> dict[str, float]:
+        """How well the person was tracked."""
+        times_s = self.motion.times_s
+        seen = np.isfinite(self.motion.positions_m[..., 0]).any(axis=1)
+        pauses_s = np.diff([times_s[0], *times_s[seen], times_s[-1]])
+        return {
+            "duration_s": float(times_s[-1] - times_s[0]),
+            "rate_hz": float(1 / np.median(np.diff(times_s))) if len(times_s) > 1 else 0.0,
+            "tracked": float(seen.mean()),
+            "gaps": int((pauses_s > MAX_GAP_S).sum()),
+            "longest_gap_s": float(pauses_s.max()),
+        }
+
+    @property
+    def warnings(self) -> list[str]:
+        """Why the counts may be too low."""
+        warnings = [
+            f"The {curve.record.exercise.measure.replace('_', ' ')} could be measured for only "
+            f"{curve.seen:.0%} of {curve.record.exercise.name}, and no repetition counts across "
+            "a gap. Keep that part of the body in view of two cameras."
+            for curve in self.curves
+            if curve.seen < _WELL_SEEN
+        ]
+        if self.quality["rate_hz"] < 1 / MAX_GAP_S:
+            warnings.append("There are too few frames to count. Record 10 a second or more.")
+        return warnings
+
+
+def render_report(report: Report, visits: Sequence[Visit]) -> str:
+    """Return the page. `visits` are the person's sessions in order, ending with this one."""
+    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.filters |= {"number": _number, "words": lambda name: name.replace("_", " ")}
+    sections = [
+        (curve, curve.record.as_json(), curve_chart(curve.record, curve.times_s, curve.values))
+        for curve in report.curves
+    ]
+    trends = [(name, rows, trend_chart(rows)) for name, rows in _trends(visits).items()]
+    template = environment.from_string(_TEMPLATE.read_text(encoding="utf-8"))
+    return template.render(report=report, sections=sections, trends=trends)
+
+
+def _trends(visits: Sequence[Visit]) -> dict[str, list[dict[str, Any]]]:
+    """Return the sets over time, for each exercise of this session that was also done before."""
+    rows = defaultdict(list)
+    for visit in visits:
+        for entry in visit.sets:
+            if entry["complete"] or entry["partial"]:
+                rows[entry["exercise"], entry["measure"]].append({**entry, "on": visit.recorded})
+    return {
+        name: entries[-_MAX_VISITS:]
+        for (name, _), entries in rows.items()
+        if entries[0]["on"] != entries[-1]["on"] == visits[-1].recorded
+    }
+
+
+def _number(value: object, unit: str = "") -> str:
+    if not isinstance(value, int | float):
+        return "\N{EN DASH}"
+    formats = {"deg": "{:.0f}\N{DEGREE SIGN}", "m": "{:.2f} m", "s": "{:.1f} s", "%": "{:+.0f}%"}
+    digits = {"m": 2, "s": 1}.get(unit, 0)
+    return formats.get(unit, "{:.0f}").format(round(value, digits) + 0.0)  # + 0.0 unsigns a zero
