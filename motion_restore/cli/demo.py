@@ -13,6 +13,7 @@ from motion_restore.errors import InputError
 from motion_restore.formats.output import staged_folder
 from motion_restore.formats.wheels import fetch_from_wheel
 
+_ROUTINE = "warm_up"
 _RATE_HZ = 30.0
 _SIZE_PX = (960, 540)
 
@@ -44,7 +45,8 @@ def with_footage(args: argparse.Namespace) -> argparse.Namespace:
         raise InputError("The real footage has no empty room or T-pose. Leave out --detector blob.")
     *videos, calibration = _real() if args.real else _simulated(lead_in=args.detector == "blob")
     footage = {"sources": [str(video) for video in videos], "calibration": [calibration]}
-    return argparse.Namespace(**vars(args) | footage | {"loop": args.loop or args.real})
+    playing = {"loop": True} if args.real else {"exercise": args.exercise or _ROUTINE}
+    return argparse.Namespace(**vars(args) | footage | playing)
 
 
 def _real() -> list[Path]:

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 from typing import cast
 
+from motion_restore.cli.coaching import add_coaching_options, coaching_parameters
 from motion_restore.cli.options import add_tracking_options, number
 from motion_restore.cli.viewing import add_view_options, viewer_parameters
 from motion_restore.errors import InputError
@@ -23,15 +24,20 @@ def add_graph_options(parser: argparse.ArgumentParser) -> None:
     """Add the flags that do not say where the images come from."""
     add_tracking_options(parser)
     parser.add_argument("--loop", action="store_true", help="play videos or a bag again and again")
-    parser.add_argument("--no-view", action="store_true", help="leave out the browser view")
-    add_view_options(parser)
     parser.add_argument("--record", type=Path, metavar="DIR", help="write a bag in this new folder")
     parser.add_argument(
         "--record-images", action="store_true", help="put the raw images in that bag too"
     )
+    add_coaching_options(parser)
     parser.add_argument(
         "--library", type=Path, metavar="FILE", help="name the movements of this motion library"
     )
+    parser.add_argument("--no-view", action="store_true", help="leave out the browser view")
+    add_view_options(parser)
+    _add_ros_options(parser)
+
+
+def _add_ros_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("ROS")
     group.add_argument(
         "--namespace",
@@ -50,6 +56,7 @@ def add_graph_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--compose", action="store_true", help="run each camera and its detector in one process"
     )
+    group.add_argument("--hri", action="store_true", help="also publish the body as in REP 155")
     group.add_argument(
         "--robot-frame", metavar="FRAME", help="hang the world frame from this frame in TF"
     )
@@ -95,7 +102,16 @@ def run_graph(args: argparse.Namespace) -> int:
         except NodeFailureError as error:
             print(f"motion-restore: {error}", file=sys.stderr)
             return FAILED
+        finally:
+            _point_to_report(options)
     return 0
+
+
+def _point_to_report(options: GraphOptions) -> None:
+    if session := options.parameters.get("recorder"):
+        report = Path(str(session["folder"]), "report.html")
+        if report.exists():
+            print(f"The report is {report}")
 
 
 def _detector(args: argparse.Namespace, inputs: Inputs) -> Parameters:
@@ -127,7 +143,9 @@ def _triangulator(args: argparse.Namespace, inputs: Inputs) -> Parameters:
 
 
 def _listeners(args: argparse.Namespace, inputs: Inputs) -> dict[str, Parameters]:
-    listeners: dict[str, Parameters] = {}
+    listeners: dict[str, Parameters] = {**coaching_parameters(args)}
+    if args.hri:
+        listeners["hri_adapter"] = {"body_id": "patient"}
     if args.record or args.record_images:
         listeners["bag_recorder"] = _bag_recorder(args, inputs)
     if args.library:

@@ -125,4 +125,4 @@ def _is_awaited(options: GraphOptions, process: NodeProcess) -> bool:
 
 
 def _given(parameters: Parameters) -> dict[str, Value]:
-    return {name: value for name, value in parameters.items() if value is not None and value != []}
+    return {name: value for name, value in parameters.items() if value not in (None, "", [])}
