@@ -27,10 +27,10 @@ _MIDPOINTS = (
 
 @dataclass(frozen=True, eq=False)
 class Clip:
-    """A movement in `FRAMES` equal steps of time, facing +x on average.
+    """A movement in equal steps of time, facing +x on average.
 
-    `directions` is [FRAMES, 20, 3]: the unit vector along the bone that ends at each joint. A bone
-    that is not in `seen` [20] stays at rest. `travel` is [FRAMES, 3]: the pelvis from where it
+    `directions` is [frames, 20, 3]: the unit vector along the bone that ends at each joint. A bone
+    that is not in `seen` [20] stays at rest. `travel` is [frames, 3]: the pelvis from where it
     starts, as a share of stature.
     """
 
@@ -40,7 +40,7 @@ class Clip:
     duration_s: float
 
     @classmethod
-    def from_motion(cls, motion: Motion) -> "Clip":
+    def from_motion(cls, motion: Motion, frames: int = FRAMES) -> "Clip":
         """Normalise a motion. Gaps are bridged, and lost frames at either end are dropped."""
         positions_m = with_midpoints(motion.positions_m)
         bones_m = positions_m - positions_m[:, PARENTS]
@@ -59,7 +59,7 @@ class Clip:
         height_m = np.nansum(np.nanmean(lengths_m[present][:, seen], axis=0))
         height_m /= LENGTH_RATIOS[seen].sum()
         bones_m[:, Joint.PELVIS] = positions_m[present, Joint.PELVIS]
-        steps_m = _resample(times_s, bones_m) @ heading_to_world(left)
+        steps_m = _resample(times_s, bones_m, frames) @ heading_to_world(left)
         travel = (steps_m[:, Joint.PELVIS] - steps_m[0, Joint.PELVIS]) / height_m
         directions = np.where(seen[:, None], unit(steps_m), REST_DIRECTIONS)
         return cls(directions, travel, seen, float(times_s[-1] - times_s[0]))
@@ -113,8 +113,8 @@ def _left(positions_m: FloatArray) -> FloatArray:
     return np.asarray(np.nansum(across_m.reshape(-1, 2), axis=0))
 
 
-def _resample(times_s: FloatArray, vectors: FloatArray) -> FloatArray:
-    """Return [FRAMES, 20, 3]: the mean of `vectors` over each step. Never known gives 0."""
+def _resample(times_s: FloatArray, vectors: FloatArray, frames: int) -> FloatArray:
+    """Return [frames, 20, 3]: the mean of `vectors` over each step. Never known gives 0."""
     rows = np.arange(len(times_s))
     known = ~np.isnan(vectors[..., 0])
     filled = np.nan_to_num(vectors)
@@ -122,6 +122,6 @@ def _resample(times_s: FloatArray, vectors: FloatArray) -> FloatArray:
         for axis in range(3):
             values = vectors[known[:, joint], joint, axis]
             filled[:, joint, axis] = np.interp(times_s, times_s[known[:, joint]], values)
-    samples_s = np.linspace(times_s[0], times_s[-1], FRAMES * _SAMPLES_PER_FRAME)
+    samples_s = np.linspace(times_s[0], times_s[-1], frames * _SAMPLES_PER_FRAME)
     samples = interpolate(filled, np.interp(samples_s, times_s, rows))
-    return np.asarray(samples.reshape(FRAMES, -1, JOINT_COUNT, 3).mean(axis=1))
+    return np.asarray(samples.reshape(frames, -1, JOINT_COUNT, 3).mean(axis=1))
