@@ -28,7 +28,7 @@ class Capture:
     """Named points in the file's own unit and axes.
 
     `positions` is [frames, points, 3], NaN if missing. `file_to_world` is the rotation that the
-    format's usual axes need. `unit_m` is the unit that the file or its format suggests. `parents` is
+    format's usual axes need. `unit_m` is what the file or its format suggests. `parents` is
     [points] for a skeleton, parents first and -1 at the root, and None for loose markers.
     """
 
@@ -47,6 +47,12 @@ class Capture:
         if len(alike) != 1:
             raise ChoiceError("point", name, self.names)
         return alike[0]
+
+    def short_names(self) -> tuple[str, ...]:
+        """Return the names without a subject's prefix, if they still differ."""
+        if len({*map(_bare, self.names)}) < len(self.names):
+            return self.names
+        return tuple(name.rpartition(":")[2].strip() for name in self.names)
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ def read_joint_map(path: Path) -> JointMap:
     require_file(path, "joint map", MEGABYTE // 10)
     text = path.read_text(encoding="utf-8-sig", errors="replace")
     try:
-        return _parse(yaml.load(text.expandtabs(2), _Loader))
+        return _parse(yaml.load(text.expandtabs(2).replace("\xa0", " "), _Loader))
     except (yaml.YAMLError, RecursionError) as error:
         cause = " ".join(str(error).split())
         raise InputError(f"The joint map {path} is not YAML in UTF-8: {cause}") from error

@@ -17,7 +17,8 @@ def write_mot(path: Path, motion: Motion) -> None:
     columns = ["time", *(f"{POSTURE_NAMES[index]}_deg" for index in _ANGLES)]
     header = [
         "Clinical joint angles",
-        "version=1",
+        "DataType=double",
+        "version=3",  # under version 1, OpenSim stops at the first nan without a word
         f"nRows={len(motion)}",
         f"nColumns={len(columns)}",
         "inDegrees=yes",

@@ -1,0 +1,16 @@
+"""The browser view's settings, apart from the view so that reading them loads no server."""
+
+from dataclasses import dataclass
+
+from motion_restore.settings import Settings, setting
+
+LANGUAGES = {"en": "English", "ko": "한국어"}
+
+
+@dataclass(frozen=True)
+class ViewerSettings(Settings):
+    """Where the page is served, and its language at the start."""
+
+    host: str = setting("127.0.0.1", "The address to listen on. 0.0.0.0 lets in the whole network.")
+    port: int = setting(8080, "The first port to try. 0 takes any free one.", within=(0, 65535))
+    language: str = setting("en", "The language of the page.", choices=tuple(LANGUAGES))
