@@ -89,8 +89,8 @@ def process(
             write_results(staging, frames, result.warnings)
             write_joints(staging / "triangulated.csv", Motion.from_points(measured))
         if staging and overlay:
-            first, *others = recording.frames()
-            views = [tqdm(first, "Drawing", len(tracks[0]), disable=not progress), *others]
+            views = recording.frames()
+            views[0] = iter(tqdm(views[0], "Drawing", len(tracks[0]), disable=not progress))
             motion = Motion(result.times_s, result.joints_m)
             write_overlay(staging / "overlay.mp4", views, setup, motion, result.angles)
     return result

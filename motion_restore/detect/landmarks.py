@@ -7,14 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motion_restore.arrays import ByteArray, FloatArray
-from motion_restore.body.joints import JOINT_COUNT, SIDES, Joint, sided
+from motion_restore.body.joints import JOINT_COUNT, LIMBS, SIDES, Joint, sided
 from motion_restore.detect.network import Network, sigmoid
 from motion_restore.detect.region import Region
 
 _LANDMARK_COUNT = 39
 _ALIGNMENT = [33, 34]
-_MIN_HEAT = 0.5
-_HEAT_WINDOW = np.arange(-3, 4)
+_MIN_HEAT = 0.1
+_HEAT_WINDOW = np.arange(-5, 6)
+_HEAT_POWER = 4
+_BEND_GAIN = 0.06  # the network draws bent limbs this much too straight, against rendered truth
 
 # Our joints as blends of BlazePose's left landmarks. Each right one follows its left twin.
 _SIDE_BLENDS = {
@@ -44,7 +46,16 @@ def _blend() -> FloatArray:
     return blend
 
 
+def _deepen_bends() -> FloatArray:
+    """Move each elbow and knee away from the middle of its limb, which leaves a straight one."""
+    deepen = np.eye(JOINT_COUNT)
+    for root, middle, end, _ in LIMBS:
+        deepen[middle, [root, middle, end]] += _BEND_GAIN * np.array([-0.5, 1.0, -0.5])
+    return deepen
+
+
 _LANDMARKS_TO_JOINTS = _blend()
+_DEEPEN_BENDS = _deepen_bends()
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,14 +89,18 @@ class LandmarkNetwork:
         inside = ((pixels >= 0) & (pixels < image_bgr.shape[1::-1])).all(axis=1)
         confidence = sigmoid(rows[:, 3:].min(axis=1)) * inside
         return Sighting(
-            _LANDMARKS_TO_JOINTS @ pixels,
+            _DEEPEN_BENDS @ (_LANDMARKS_TO_JOINTS @ pixels),
             _LANDMARKS_TO_JOINTS @ confidence,
             Region.around_body(*pixels[_ALIGNMENT]),
         )
 
 
 def _refined(shares: FloatArray, heat: NDArray[np.float32]) -> FloatArray:
-    """Move each landmark to the centroid of its heat map nearby, where that has a clear peak."""
+    """Move each landmark to the peak of its heat map nearby, if there is one.
+
+    The regressed landmarks lean towards an average pose, and a plain centroid of a window about
+    them keeps some of that lean. Raising the heat to a power leaves only the peak.
+    """
     cells = len(heat)
     around = np.floor(shares * cells).astype(np.intp)[:, :, None] + _HEAT_WINDOW
     valid = (around >= 0) & (around < cells)
@@ -93,6 +108,8 @@ def _refined(shares: FloatArray, heat: NDArray[np.float32]) -> FloatArray:
     channels = np.arange(_LANDMARK_COUNT)[:, None, None]
     patches = sigmoid(heat[rows[:, :, None], columns[:, None, :], channels])
     patches *= valid[:, 1, :, None] & valid[:, 0, None, :]
+    found = patches.max(axis=(1, 2)) >= _MIN_HEAT
+    patches **= _HEAT_POWER
     marginals = np.stack([patches.sum(axis=1), patches.sum(axis=2)], axis=1)
     centroids = (marginals * around).sum(axis=2) / (marginals.sum(axis=2) + 1e-12) / cells
-    return np.where(patches.max(axis=(1, 2))[:, None] >= _MIN_HEAT, centroids, shares)
+    return np.where(found[:, None], centroids, shares)

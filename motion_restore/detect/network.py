@@ -1,6 +1,7 @@
 """Running a `.tflite` network on LiteRT."""
 
 import os
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,11 +9,14 @@ from typing import NamedTuple
 
 import flatbuffers
 import numpy as np
-from ai_edge_litert import schema_py_generated as schema
-from ai_edge_litert.interpreter import Interpreter
 from numpy.typing import NDArray
 
 from motion_restore.arrays import ByteArray, FloatArray
+
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore", FutureWarning)  # that later releases will drop Python 3.10
+    from ai_edge_litert import schema_py_generated as schema
+    from ai_edge_litert.interpreter import Interpreter
 
 
 class PoseWeights(NamedTuple):

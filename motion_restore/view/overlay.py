@@ -72,7 +72,7 @@ def _draw(
 
 
 def _draw_body(panel: ByteArray, pixels: FloatArray, angles_deg: Mapping[Joint, float]) -> None:
-    near = (np.abs(pixels) < 10 * _PANEL_PX).all(axis=1)  # false for NaN too
+    near = np.abs(pixels).sum(axis=1) < 10 * _PANEL_PX  # false for NaN too
     places = {
         joint: (round(pixels[joint, 0]), round(pixels[joint, 1])) for joint in Joint if near[joint]
     }
