@@ -52,6 +52,7 @@ setup(
         "jinja2>=3.1,<4",
         "matplotlib>=3.6,<4",
         "mcap>=1.2,<2",
+        "msgspec>=0.18.6",
         "numpy>=1.26,<3",
         "opencv-python-headless>=4.6,<6",
         "platformdirs>=4,<5",
@@ -63,7 +64,8 @@ setup(
         "tomli>=2,<3",
         "tomli-w>=1,<2",
         "tqdm>=4.66,<5",
-        "viser>=1.1,<2",
+        "viser==1.1.1",  # the view hooks into its server
+        "websockets>=13.1",
         "zstandard>=0.22",
     ],
     extras_require={

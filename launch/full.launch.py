@@ -24,7 +24,7 @@ from motion_restore.ros.rviz import rviz_configuration
 
 RESTARTS = 4
 DRAIN_S = 1.0  # for the last frames to pass through
-STOP_PATIENCE_S = "20"  # for the recorder to write its report
+STOP_PATIENCE_S = "60"  # for the recorder to write its report
 
 
 def generate_launch_description() -> LaunchDescription:
@@ -75,7 +75,7 @@ def _node(process: NodeProcess, network: bool, playing: set[str], restarts: int)
         executable=process.executable,
         arguments=command[command.index("--ros-args") :],
         env=node_environment(network, images=process.images),
-        prefix="nice -n 5" if process.background else None,
+        prefix=f"nice -n {process.niceness}",
         output="screen",
         sigterm_timeout=STOP_PATIENCE_S,
         on_exit=on_exit,
