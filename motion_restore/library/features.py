@@ -5,6 +5,7 @@ come and go. Most of it does not depend on when, within the clip, the movement h
 """
 
 from functools import cache
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,15 +19,16 @@ Features = NDArray[np.float32]
 FEATURE_VERSION = 1
 """Raise this with any change to `describe`, so that stored vectors are computed again."""
 
-FEATURE_COUNT = 1432
+FEATURE_COUNT = 1435
 
 _BONES = [Joint.NECK, *(bone for limb in LIMBS for bone in (limb.middle, limb.end))]
 _ENDS = [Joint.HEAD, *(limb.tip for limb in LIMBS)]
 _QUARTILES = np.linspace(0, FRAMES - 1, 5).round().astype(np.intp)
+_COMPASS = unit(np.array([way for way in product((-1.0, 0.0, 1.0), repeat=3) if any(way)]))
 _HARMONICS = 5
-_BONE_POSE_WEIGHT, _END_POSE_WEIGHT = 0.11, 0.35
-_SPEED_WEIGHT, _PAIR_WEIGHT = 0.53, 0.35
-_THIN_LOOP = 0.5  # an area this small, against the mean squared movement, counts for less
+_BONE_POSE_WEIGHT, _END_POSE_WEIGHT = 0.14, 0.35
+_SPEED_WEIGHT, _PAIR_WEIGHT, _STILL_WEIGHT = 0.53, 0.35, 1.4
+_THIN_LOOP = 1.0  # an area this small, against the mean squared movement, counts for less
 _STILL = 0.015  # the ends' root mean square movement, in statures, that is mostly noise
 
 
@@ -44,18 +46,18 @@ def describe(clip: Clip) -> Features:
     spectrum = np.abs(np.fft.rfft(end_moves, axis=0))[1 : _HARMONICS + 1]
     pairs = (
         unit(_upper(bone_moves.T @ bone_moves)),
-        unit(_upper(end_steps.T @ end_steps)),
         _swept_areas(bone_moves),
         _swept_areas(end_moves),
     )
     energy = (end_moves**2).sum() / FRAMES
     moving = energy / (energy + _STILL**2)
     groups = (
-        np.array([1 - moving]),
+        np.array([_STILL_WEIGHT * (1 - moving)]),
         _BONE_POSE_WEIGHT * _quartiles(bones),
         _END_POSE_WEIGHT * _quartiles(ends),
         moving * _SPEED_WEIGHT * unit(np.ravel(speeds)),
         moving * _SPEED_WEIGHT * unit(spectrum.ravel()),
+        moving * _SPEED_WEIGHT * unit(_distances_covered(end_steps)),
         *(moving * _PAIR_WEIGHT * group for group in pairs),
     )
     return np.concatenate(groups).astype(np.float32)
@@ -71,6 +73,13 @@ def _quartiles(channels: FloatArray) -> FloatArray:
     ordered = np.sort(channels, axis=0)
     # Averaging from both ends makes a mirrored channel give the same values, reversed.
     return np.ravel(ordered[_QUARTILES] + ordered[FRAMES - 1 - _QUARTILES[::-1]]) / 2
+
+
+def _distances_covered(steps: FloatArray) -> FloatArray:
+    """Return how far each point goes in about each of 26 directions."""
+    points = steps.reshape(len(steps), -1, 3)
+    nearness = np.square(np.square(np.maximum(unit(points) @ _COMPASS.T, 0.0)))
+    return np.ravel(np.einsum("fp,fpd->pd", np.linalg.norm(points, axis=2), nearness))
 
 
 def _swept_areas(moves: FloatArray) -> FloatArray:

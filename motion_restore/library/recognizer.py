@@ -9,7 +9,7 @@ from motion_restore.arrays import FloatArray
 from motion_restore.body.motion import Motion
 from motion_restore.body.points import Points
 from motion_restore.errors import InputError
-from motion_restore.library.clip import Clip
+from motion_restore.library.clip import Clip, from_pelvis
 from motion_restore.library.search import UNKNOWN, Index
 from motion_restore.settings import Settings, setting
 
@@ -18,6 +18,7 @@ _MAX_WINDOWS = 6
 _WINDOW_RANGE_S = (0.5, 15.0)
 _PACE_MARGIN = 1.3
 _MAX_GAP_S = 0.5
+_REST_SHARE = 0.04
 
 
 @dataclass(frozen=True)
@@ -99,8 +100,12 @@ class Recognizer:
             match = self._index.search(clip, 1)
             score = match.hits[0].score
             if match.label != UNKNOWN and score > self._settings.min_score:
-                start_s = float(recent.times_s[first])
-                self._candidates.append(Recognition(match.label, start_s, now_s, score))
+                start_s, end_s = np.interp(
+                    _moving_span(clip), [0, 1], [recent.times_s[first], now_s]
+                )
+                self._candidates.append(
+                    Recognition(match.label, float(start_s), float(end_s), score)
+                )
 
     def _settle(self, until_s: float) -> list[Recognition]:
         found = [each for each in self._best_chain() if each.end_s <= until_s]
@@ -112,9 +117,9 @@ class Recognizer:
         return found
 
     def _best_chain(self) -> list[Recognition]:
-        """Weighted interval scheduling; the candidates are in order of their ends."""
+        """Weighted interval scheduling."""
         chains: list[tuple[float, list[Recognition]]] = [(0.0, [])]
-        for new in self._candidates:
+        for new in sorted(self._candidates, key=lambda each: each.end_s):
             worth, chain = next(
                 (worth, chain)
                 for worth, chain in reversed(chains)
@@ -133,6 +138,16 @@ def recognise(
     recognizer = Recognizer(index, settings)
     found = [each for points in motion.as_points() for each in recognizer.step(points)]
     return found + recognizer.finish()
+
+
+def _moving_span(clip: Clip) -> tuple[float, float]:
+    """Return where the movement starts and ends, from 0 to 1, without the rest on either side."""
+    poses = from_pelvis(clip.directions).reshape(len(clip.travel), -1)
+    rests = []
+    for ordered in (poses, poses[::-1]):
+        away = np.linalg.norm(ordered - ordered[0], axis=1)
+        rests.append(max(int((away > _REST_SHARE * away.max()).argmax()) - 1, 0) / len(poses))
+    return rests[0], 1 - rests[1]
 
 
 def _window_lengths_s(durations_s: list[float]) -> FloatArray:

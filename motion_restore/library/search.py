@@ -19,9 +19,9 @@ _NEIGHBOURS = 128
 _SHARPNESS = 0.7  # similarity is exp(-sharpness * squared distance)
 _OTHER_SIDE = 0.8  # what a mirror image is worth: enough to match, too little to confuse sides
 _RIDGE = 0.03
-_SMALL_CLASS_BOOST = 1.0  # or a class with one example loses to those with many
+_SMALL_CLASS_BOOST = 3.0  # or a class with one example loses to those with many
 _SUPPORT_SCALE = 0.1  # a class with this much less support scores 1/e as much
-_KNOWN_SIMILARITY, _FEW_EXAMPLES_ALLOWANCE = 0.39, 0.09
+_KNOWN_SIMILARITY, _FEW_EXAMPLES_ALLOWANCE = 0.40, 0.07
 
 
 @dataclass(frozen=True)

@@ -41,11 +41,7 @@ def warping(costs: FloatArray) -> FloatArray:
 
 def align(clip: Clip, template: Clip, weights: FloatArray) -> Clip:
     """Return `clip` in the timing of `template`, judged by the bones with these `weights` [20]."""
-    rows = [
-        (each.directions * weights[:, None]).reshape(len(each.travel), -1)
-        for each in (template, clip)
-    ]
-    path = warping(pairwise_distances(*rows))
+    path = warping(pairwise_distances(_phases(template, weights), _phases(clip, weights)))
     directions = np.tensordot(path, clip.directions, axes=1)
     return Clip(directions, path @ clip.travel, clip.seen, clip.duration_s)
 
@@ -78,3 +74,11 @@ def average(
             float(shares @ [clip.duration_s for clip in clips]),
         )
     return mean, aligned
+
+
+def _phases(clip: Clip, weights: FloatArray) -> FloatArray:
+    """Return [frames, 60] without posture and extent, so that a peak meets a higher peak."""
+    # The middle of the range, unlike the mean, does not move when the person pauses.
+    middle = (clip.directions.min(axis=0) + clip.directions.max(axis=0)) / 2
+    moves = ((clip.directions - middle) * weights[:, None]).reshape(len(clip.travel), -1)
+    return np.asarray(moves / max(np.linalg.norm(np.ptp(moves, axis=0)), 1e-12))

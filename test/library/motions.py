@@ -4,6 +4,9 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from motion_restore.body.motion import Motion
+from motion_restore.library.clip import Clip
+from motion_restore.library.features import describe
+from motion_restore.library.search import Entry, Index
 from motion_restore.sim.routine import repeated
 
 
@@ -27,3 +30,18 @@ def hidden(motion, joints=slice(None), frames=slice(None)):
     positions_m = motion.positions_m.copy()
     positions_m[frames, joints] = np.nan
     return Motion(motion.times_s, positions_m)
+
+
+def index_of(examples):
+    """An index of (label, motion) pairs, whose clips are named by their place."""
+    clips = [Clip.from_motion(motion) for _, motion in examples]
+    entries = [Entry(str(i), examples[i][0], clip.duration_s) for i, clip in enumerate(clips)]
+    return Index(entries, np.array([describe(clip) for clip in clips]))
+
+
+def examples_of(names, each=3):
+    return [(name, perform(name, seed)) for name in names for seed in range(each)]
+
+
+def in_turn(*motions):
+    return Motion.from_rate(np.concatenate([motion.positions_m for motion in motions]), 30)
