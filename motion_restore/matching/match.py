@@ -100,7 +100,7 @@ def place_unmatched(body: FloatArray, matched: Collection[Joint]) -> FloatArray:
 def _own_joints(capture: Capture) -> Matches:
     """Return the joints of a file that uses our names, and nothing for any other file."""
     names = [name.lower() for name in capture.names]
-    own = {
+    own: Matches = {
         joint: (names.index(name),)
         for joint, name in zip(Joint, JOINT_NAMES, strict=True)
         if name in names

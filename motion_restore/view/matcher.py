@@ -4,14 +4,16 @@ import threading
 from collections.abc import Callable
 from functools import partial
 from html import escape
+from typing import Any
 
 import numpy as np
-from viser import Icon, ViserServer
+from viser import GuiEvent, Icon, ViserServer
 
 from motion_restore.body.joints import JOINT_NAMES, Joint
 from motion_restore.matching.capture import UP_AXES
 from motion_restore.matching.editing import MapEditor
 from motion_restore.view.matcher_scene import MatcherScene
+from motion_restore.view.panel import select
 from motion_restore.view.tables import table_html
 
 _NONE, _AUTOMATIC = "(none)", "automatic"
@@ -43,10 +45,8 @@ class Matcher:
         self._scene = MatcherScene(
             server, capture, partial(self._edit, self._select), partial(self._edit, self._pair)
         )
-        # The page's own changes have a client; those made here have none.
-        self._point.on_update(lambda event: event.client and self._edit(self._pair_chosen))
-        for control in (self._joint, self._frame, self._up, self._names):
-            control.on_update(lambda event: event.client and self._edit(lambda: None))
+        for control in (self._joint, self._point, self._frame, self._up, self._names):
+            control.on_update(self._on_update)
         delete.on_click(lambda _: self._edit(lambda: editor.delete(self._selected)))
         save.on_click(lambda _: self.done.set())
         self._show()
@@ -60,8 +60,12 @@ class Matcher:
             change(*arguments)
             self._show()
 
+    def _on_update(self, event: GuiEvent[Any]) -> None:
+        if event.client:  # a change made by `_show` has none
+            self._edit(self._pair_chosen if event.target is self._point else lambda: None)
+
     def _select(self, joint: int) -> None:
-        self._joint.value = JOINT_NAMES[joint]
+        select(self._joint, JOINT_NAMES[joint])
 
     def _pair(self, point: int) -> None:
         self._editor.pair(self._selected, point, average=self._average.value)
@@ -77,7 +81,7 @@ class Matcher:
         editor.up = self._up.value if self._up.value in UP_AXES else None
         points_m = editor.shown_points_m(self._frame.value)
         self._scene.show(points_m, editor.matches, self._selected, self._names.value)
-        self._point.value = (_NONE, *editor.names(self._selected))[-1]
+        select(self._point, (_NONE, *editor.names(self._selected))[-1])
         rows = [[JOINT_NAMES[joint], " + ".join(editor.names(joint)) or _NONE] for joint in Joint]
         lacking = ", ".join(JOINT_NAMES[joint] for joint in editor.lacking)
         note = f"Still lacking: {lacking}." if lacking else "Every limb joint is matched."

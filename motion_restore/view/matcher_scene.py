@@ -15,14 +15,14 @@ from motion_restore.view.figure import joint_colours, linear_colours
 from motion_restore.view.scene import set_room
 from motion_restore.view.shapes import sphere_mesh
 
-OUR_PLACE_M, THEIR_PLACE_M = np.array([0.0, -0.75, 0.0]), np.array([0.0, 0.65, 0.0])
+_OUR_PLACE_M, _THEIR_PLACE_M = np.array([0.0, -0.75, 0.0]), np.array([0.0, 0.65, 0.0])
 
 _FREE_RGB, _LACKING_RGB, _SELECTED_RGB = (110, 116, 128), (255, 60, 60), (255, 235, 60)
 _BONE_RGB = (130, 138, 150)
 _OUR_RADIUS_M, _THEIR_RADIUS_M = 0.032, 0.02
 
 
-def our_joints_m() -> FloatArray:
+def _our_joints_m() -> FloatArray:
     """Return [20, 3]: our skeleton where it is shown, spread so that no joint hides another."""
     proportions = Proportions.from_height()
     joints_m = Pose.standing(proportions).positions_m(proportions)
@@ -32,7 +32,7 @@ def our_joints_m() -> FloatArray:
                 outward * spread * (joints_m[limb.root, 2] - joints_m[[*limb], 2])
             )
     joints_m[[leg.tip for leg in LEGS.values()], 1] *= 1.5
-    return joints_m + OUR_PLACE_M
+    return np.asarray(joints_m + _OUR_PLACE_M)
 
 
 class MatcherScene:
@@ -47,18 +47,18 @@ class MatcherScene:
     ) -> None:
         set_room(server, distance_m=3.7, look_at_m=0.85)
         self._scene, self._parents = server.scene, capture.parents
-        self._ours = self._add_balls("/ours", our_joints_m(), on_joint)
+        self._ours = self._add_balls("/ours", _our_joints_m(), on_joint)
         self._theirs = self._add_balls("/theirs", np.zeros((len(capture.names), 3)), on_point)
         self._labels = [
             self._scene.add_label(f"/name{i}", name, visible=False)
             for i, name in enumerate(capture.short_names())
         ]
-        self._draw_bones("/our_bones", our_joints_m(), PARENTS)
+        self._draw_bones("/our_bones", _our_joints_m(), PARENTS)
 
     def show(self, points_m: FloatArray, matches: Matches, selected: Joint, named: bool) -> None:
         """Colour the matched points like their joints, and join the selected pair with a line."""
         present = np.isfinite(points_m[:, 0])
-        points_m = np.nan_to_num(points_m) + THEIR_PLACE_M
+        points_m = np.nan_to_num(points_m) + _THEIR_PLACE_M
         chosen = [point for point in matches.get(selected, ()) if present[point]]
         ours, theirs = _colours(matches, selected, len(points_m))
         self._ours.batched_colors = linear_colours(ours)
@@ -68,7 +68,7 @@ class MatcherScene:
         self._theirs.batched_scales = present * np.where(
             (theirs == _FREE_RGB).all(axis=1), 0.85 * _THEIR_RADIUS_M, _THEIR_RADIUS_M
         )
-        links_m = np.array([[our_joints_m()[selected], points_m[point]] for point in chosen])
+        links_m = np.array([[_our_joints_m()[selected], points_m[point]] for point in chosen])
         self._scene.add_line_segments(
             "/links", links_m.reshape(-1, 2, 3), _SELECTED_RGB, thickness=0.005
         )

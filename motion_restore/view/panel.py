@@ -2,13 +2,18 @@
 
 from collections.abc import Callable, Sequence
 
-from viser import GuiApi, Icon
+from viser import GuiApi, GuiDropdownHandle, Icon
 
 from motion_restore.view.settings import LANGUAGES
 from motion_restore.view.status import Status
 from motion_restore.view.words import Words
 
 Command = dict[str, str]
+
+
+def select(dropdown: GuiDropdownHandle[str], option: str) -> None:
+    """Choose one of a dropdown's options."""
+    dropdown.value = option  # type: ignore[misc]  # viser's annotations hide the setter
 
 
 class Panel:
@@ -59,7 +64,7 @@ class Panel:
         self._offered = {self._words(name, "exercise"): name for name in exercises}
         self._exercise.options = list(self._offered) or [""]
         if chosen in exercises:
-            self._exercise.value = self._words(chosen, "exercise")
+            select(self._exercise, self._words(chosen, "exercise"))
 
     def _label(self) -> None:
         self._exercise.label = self._words("exercise")

@@ -17,8 +17,11 @@ _GOAL_RGB, _REACHED_RGB = (255, 205, 70), (70, 215, 130)
 
 def set_room(server: ViserServer, distance_m: float, look_at_m: float) -> None:
     """Add a floor, and look at the origin from the front, aiming at the given height."""
-    server.scene.configure_default_lights(cast_shadow=False)
-    server.scene.configure_environment_map("city", environment_intensity=0.5)
+    # Two plain lights. Shadows and an environment map are slow without a graphics card.
+    server.scene.configure_default_lights(enabled=False, cast_shadow=False)
+    server.scene.configure_environment_map(None)
+    server.scene.add_light_ambient("/ambient", intensity=0.7)
+    server.scene.add_light_directional("/key", intensity=2.6, position=(4.0, -2.5, 4.0))
     server.scene.add_grid(
         "/floor",
         cell_color=(60, 66, 76),

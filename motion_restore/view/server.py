@@ -50,12 +50,12 @@ class LocalServer(viser.ViserServer):
         finally:
             websocket_server.serve = serve  # type: ignore[misc]
         self.gui.configure_theme(
-            control_layout="fixed",
             dark_mode=True,
             show_logo=False,
             show_share_button=False,
             brand_color=_BRAND_RGB,
         )
+        self.gui.main_panel.dock_right()
         style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
         self.gui.add_html(f"<style>{style}</style>")
 

@@ -80,7 +80,8 @@ def place_parts(positions_m: FloatArray, size: float) -> tuple[FloatArray, Float
     forward = _unit(np.cross(np.where(_UPPER, shoulders_m, hips_m) + _NUDGE_M[::-1], along))
     frames = np.stack([forward, np.cross(along, forward), along], axis=2)
     half_sizes_m = _HALF_SIZES_M * size + lengths_m * [0.0, 0.0, 0.5]
-    return (starts_m + ends_m) / 2, SO3.from_matrix(frames).wxyz, half_sizes_m * known[:, None]
+    wxyzs = np.asarray(SO3.from_matrix(frames).wxyz, np.float64)
+    return (starts_m + ends_m) / 2, wxyzs, half_sizes_m * known[:, None]
 
 
 def sphere_mesh() -> tuple[FloatArray, IntArray]:

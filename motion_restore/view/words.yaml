@@ -47,6 +47,7 @@ cue:
   shoulder_hike: [Keep your shoulder down, 어깨를 내리세요]
   pelvic_drop: [Keep your hips level, 골반을 수평으로 유지하세요]
   knee_inward: [Keep your knee over your foot, 무릎을 발끝 방향으로 두세요]
+  knee_bend: [Keep your knee straight, 무릎을 곧게 펴세요]
 exercise:
   squat: [Squat, 스쿼트]
   sit_to_stand: [Sit to stand, 앉았다 일어서기]

@@ -59,7 +59,7 @@ def read_bvh(path: Path) -> Capture:
         joints = [names.index(name) for name in JOINT_NAMES]
         unseen = _unseen(values[names.index(UNSEEN)][:, -3:])
         positions[:, joints] = np.where(unseen[..., None], np.nan, positions[:, joints])
-    times_s = np.arange(len(rows)) * _exact_period_s(period_s)
+    times_s = np.arange(len(rows), dtype=np.float64) * _exact_period_s(period_s)
     parents = np.array([node.parent for node in nodes])
     return Capture(tuple(names), times_s, positions, BVH_TO_WORLD, UNITS_M["cm"], parents)
 

@@ -145,7 +145,7 @@ def _zxy_angles_deg(rotations: FloatArray) -> FloatArray:
         np.arctan2(rotations[:, 2, 1], second[:, 1]),
         np.arctan2(first[:, 2], first[:, 0]),
     )
-    return np.degrees(np.unwrap(np.column_stack([z_rad, x_rad, y_rad]), axis=0))
+    return np.asarray(np.degrees(np.unwrap(np.column_stack([z_rad, x_rad, y_rad]), axis=0)))
 
 
 def _lengths(vectors: FloatArray) -> FloatArray:

@@ -78,7 +78,7 @@ def _pair(joint: str, points: object) -> tuple[Joint, tuple[str, ...]]:
     names = [] if points in ("", "null", "~") else points if isinstance(points, list) else [points]
     if not all(isinstance(name, str) for name in names):
         raise InputError(f"Give {joint} a point's name, or several like [LASI, LPSI].")
-    return Joint[joint.upper()], tuple(names)
+    return Joint[joint.upper()], tuple(map(str, names))
 
 
 def _number(value: object) -> float:

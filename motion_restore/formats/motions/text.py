@@ -28,7 +28,7 @@ def parse_numbers(cells: Sequence[str], line: int) -> FloatArray:
         except ValueError:
             numbers[i] = np.inf
     if np.isinf(numbers).any():
-        cell = cells[np.isinf(numbers).argmax()]
+        cell = cells[int(np.isinf(numbers).argmax())]
         raise InputError(f"Line {line} has {cell[:40]!r} in place of a number. Correct it.")
     return numbers
 

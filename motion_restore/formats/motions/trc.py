@@ -24,7 +24,7 @@ def read_trc(path: Path) -> Capture:
     lines = numbered_lines(path)
     header, names, delimiter = _read_header(lines)
     rate_hz, count = parse_numbers([header.get("datarate", ""), header.get("numframes", "")], 3)
-    rows = []
+    rows: list[FloatArray] = []
     for number, line in lines:
         cells = _cells(line, delimiter)
         if rows or "".join(cells).upper()[:1] != "X":  # the row of X1, Y1, Z1 and so on

@@ -1,0 +1,110 @@
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from playwright.sync_api import expect
+
+from motion_restore.body.joints import Joint
+from motion_restore.cli.main import main
+from motion_restore.formats.motion import read_motion, write_motion
+from motion_restore.formats.motions.joint_map import read_joint_map
+from test.matching.bodies import routine
+from test.view.browser import choose, coloured, opened
+
+RED = (0, 8)
+
+
+@pytest.fixture
+def hipless(tmp_path):
+    """A TRC whose left hip has a name that says nothing."""
+    path = tmp_path / "walk.trc"
+    write_motion(path, routine())
+    path.write_text(path.read_text().replace("left_hip", "<b>M7"))
+    return path
+
+
+def convert(*words):
+    return main(["convert", *map(str, words)])
+
+
+def test_a_chain_through_every_format_keeps_the_motion(tmp_path, capsys):
+    paths = [tmp_path / name for name in ("a.csv", "b.BVH", "new/c.trc", "d.c3d", "e.csv")]
+    write_motion(paths[0], routine())
+    assert [convert(*paths[i : i + 2]) for i in range(4)] == [0] * 4
+    assert_allclose(read_motion(paths[-1]).positions_m, routine().positions_m, atol=0.001)
+    assert "y up, 0.01 m a unit, a person of about 1.70 m" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "cause"),
+    [
+        ("walk.trc", "old.csv", "lacks the joints left_hip."),
+        ("absent.bvh", "old.csv", "does not exist"),
+        ("old.csv", "new.fbx", ".csv, .bvh, .trc, .c3d, .mot"),
+        ("old.csv", "old.csv", "is an input"),
+        ("old.csv", "map.yaml", "needs no joint map"),
+    ],
+)
+def test_bad_input_is_named_and_nothing_changes(hipless, tmp_path, capsys, source, target, cause):
+    write_motion(tmp_path / "old.csv", routine())
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    assert convert(tmp_path / source, tmp_path / target) == 2
+    assert cause in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def centre_of(page, hues):
+    for _ in range(200):
+        if len(pixels := coloured(page, hues)) > 20:
+            return np.median(pixels, axis=0)
+        page.wait_for_timeout(300)
+    return pytest.fail(f"Nothing has the hues {hues}")
+
+
+def edit_the_map(page):
+    pairs = page.locator(".mr-pairs")
+    expect(page.get_by_text("Still lacking: left_hip.")).to_be_visible()
+    choose(page, "Our joint", "right_foot")
+    page.get_by_role("button", name="Delete the pair").click()
+    expect(pairs).to_contain_text("right_foot(none)")
+    choose(page, "Our joint", "head")
+    page.get_by_label("Average").check()
+    choose(page, "Its point", "<b>M7")
+    expect(pairs).to_contain_text("headhead + <b>M7")
+    page.get_by_label("Average").uncheck()
+    choose(page, "Its point", "head")
+    expect(pairs).to_contain_text("headheadleft_shoulder")
+
+    page.mouse.click(*centre_of(page, RED))  # our left hip, which lacks a point
+    expect(page.get_by_label("Our joint").first).to_have_value("left_hip")
+    blue = coloured(page, (195, 230))
+    theirs = blue[blue[:, 0] > page.locator("canvas").first.bounding_box()["width"] / 2]
+    ys = theirs[:, 1]
+    page.mouse.click(*np.median(theirs[ys > ys.max() - 6], axis=0))  # the lowest point on the left
+    expect(pairs).to_contain_text("left_hipleft_foot")
+    choose(page, "Its point", "<b>M7")
+    expect(page.get_by_text("Every limb joint is matched.")).to_be_visible()
+    expect(pairs).to_contain_text("left_hip<b>M7")
+    page.get_by_role("button", name="Save and close").click()
+
+
+def test_a_map_made_in_the_browser_reads_the_file(hipless, tmp_path, chromium):
+    saved = tmp_path / "map.yaml"
+    command = [sys.executable, "-m", "motion_restore", "convert", hipless, saved]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as tool:
+        try:
+            with opened(chromium, re.search(r"http://\S+", tool.stdout.readline())[0]) as page:
+                edit_the_map(page)
+                assert tool.wait(120) == 0
+        finally:
+            tool.kill()
+    assert read_joint_map(saved).joints[Joint.LEFT_HIP] == ("<b>M7",)
+    assert convert(hipless, tmp_path / "joints.csv", "--map", saved) == 0
+    expected_m = routine().positions_m.copy()
+    expected_m[:, Joint.RIGHT_FOOT] = np.nan
+    kept = [Joint.HEAD, *range(Joint.LEFT_SHOULDER, 20)]
+    result_m = read_motion(tmp_path / "joints.csv").positions_m
+    assert_allclose(result_m[:, kept], expected_m[:, kept], atol=0.001)
