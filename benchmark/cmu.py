@@ -18,6 +18,7 @@ from motion_restore.ik.vectors import UP, across, body_frame
 FIT_SUBJECTS = ("03", "14", "16", "127")
 TEST_SUBJECTS = ("02", "49", "86", "135")
 RATE_HZ = 30
+T_POSE_FRAMES = 2 * RATE_HZ
 
 _BVH_STRIDE = 4  # those files are at 120 Hz
 
@@ -43,7 +44,7 @@ def with_t_pose(motion: Motion) -> Motion:
     t_pose_rad = np.zeros((len(Joint), 3))
     for arm, sign in zip(ARMS.values(), (1.0, -1.0), strict=True):
         t_pose_rad[arm.root] = ALL_JOINTS.aim(np.array([0.0, sign, 0.0]))[arm.root]
-    progress = (1 - np.cos(np.linspace(-np.pi, np.pi, 2 * RATE_HZ, endpoint=False).clip(0))) / 2
+    progress = (1 - np.cos(np.linspace(-np.pi, np.pi, T_POSE_FRAMES, endpoint=False).clip(0))) / 2
     shares = progress[:, None, None]
     rotations = ALL_JOINTS.rotations(
         (1 - shares) * t_pose_rad + shares * ALL_JOINTS.angles(start.rotations)

@@ -76,7 +76,7 @@ def bends_deg(positions_m: FloatArray) -> FloatArray:
     """Return [frames, 4]: the angle between each limb's two bones. Straight is 0."""
     upper, lower = np.moveaxis(np.diff(positions_m[:, _LIMB_JOINTS], axis=2), 2, 0)
     sines = np.linalg.norm(np.cross(upper, lower), axis=2)
-    return np.degrees(np.arctan2(sines, (upper * lower).sum(axis=2)))
+    return np.asarray(np.degrees(np.arctan2(sines, (upper * lower).sum(axis=2))))
 
 
 def summary_table(runs: dict[str, Errors]) -> str:

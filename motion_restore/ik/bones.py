@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from motion_restore.arrays import BoolArray, FloatArray
+from motion_restore.arrays import BoolArray, FloatArray, IntArray
 from motion_restore.body.joints import JOINT_COUNT, Joint
 from motion_restore.ik.vectors import UP, dot, unit
 
@@ -30,7 +30,7 @@ def fit_lengths(
     positions_m: FloatArray,
     deviations_m: FloatArray,
     links: BoolArray,
-    starts: FloatArray,
+    starts: IntArray,
     lengths_m: FloatArray,
 ) -> FloatArray:
     """Minimise sum_j |x_j - p_j|^2 / s_j^2, subject to |x_j - x_start(j)| = l_j for the `links`.

@@ -4,25 +4,169 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from motion_restore.body.joints import MIRROR, PARENTS, Joint
+from motion_restore.arrays import FloatArray
+from motion_restore.body.joints import JOINT_COUNT, MIRROR, PARENTS, Joint
 from motion_restore.body.points import Points
 from motion_restore.body.proportions import DEFAULT_HEIGHT_M, LENGTH_RATIOS, Proportions
-from motion_restore.ik.vectors import norm
+from motion_restore.ik.bones import GIRDLES
+from motion_restore.ik.fit import ENDS, MIDDLES, ROOTS
+from motion_restore.ik.prior import FITTED, end_pairs, leftward, lopsidedness
+from motion_restore.ik.trunk import usual_trunk_m
+from motion_restore.ik.vectors import body_frame, norm, unit
+
+CAMERA_NOISE_M = 0.015
+"""The standard deviation along each axis of a confident point from two ordinary cameras."""
+
+_MAX_FRAMES = 20_000
+_PLAUSIBLE = 0.3, 2.5  # times a bone's usual share of stature
+_STRETCHED = 0.99  # a quantile
+_NEVER_STRAIGHT = 0.75  # of the usual length
+_UPPER_SHARES = 0.57, 0.57, 0.5, 0.5
+_DOUBTS_PER_LOPSIDEDNESS_M = np.array([[0.15], [0.15], [0.05], [0.05]])
+_SHRUG_PER_RAISE, _UPRIGHT_CURL_M = 0.1, 0.02
+_STRAIGHTEST_RAD = np.radians(
+    [20.0, 20.0, 10.0, 10.0]
+)  # of a limb that is not stretched on purpose
+_T_POSE_SPAN, _T_POSE_STILL_M = 0.68, 0.05  # the first is in statures
+_SPINE = [Joint.SPINE, Joint.NECK]
 
 
-def measure(frames: Sequence[Points], height_m: float | None = None) -> Proportions:
-    """Return the proportions that best explain the frames. Unseen bones get the usual ratios."""
-    positions_m = np.ma.masked_invalid(np.reshape([f.positions_m for f in frames], (-1, 20, 3)))
-    starts = PARENTS.copy()
-    starts[Joint.NECK] = Joint.PELVIS
-    lengths_m = np.ma.masked_invalid(norm((positions_m - positions_m[:, starts]).filled(np.nan)))
-    lengths_m = np.ma.median(np.ma.vstack([lengths_m, lengths_m[:, MIRROR]]), axis=0)[:, 0]
-    ratios = LENGTH_RATIOS[1:3]
-    lengths_m[1:3] = lengths_m[Joint.NECK] * ratios / ratios.sum()
-    height_m = height_m or (
-        lengths_m.sum() / LENGTH_RATIOS[~np.ma.getmaskarray(lengths_m)].sum()
-        if lengths_m.count() > 1
-        else DEFAULT_HEIGHT_M
+def measure(
+    frames: Sequence[Points], height_m: float | None = None, noise_m: float = CAMERA_NOISE_M
+) -> Proportions:
+    """Return the proportions that best explain the frames. No T-pose is needed.
+
+    A bone whose ends are seen gets its median length. Bones with an unseen joint between them
+    share their longest span by the usual ratios. The rest follow from the stature.
+    """
+    frames = [points for points in frames if not points.lost][:_MAX_FRAMES]
+    positions_m = np.reshape([points.positions_m for points in frames], (-1, JOINT_COUNT, 3))
+    confidence = np.reshape([points.confidence for points in frames], (-1, JOINT_COUNT))
+    for middle, sides in GIRDLES.items():
+        between_m = positions_m[:, sides].mean(axis=1)
+        positions_m[:, middle] = np.where(np.isnan(between_m), positions_m[:, middle], between_m)
+    lengths_m = _seen_lengths_m(positions_m, confidence, noise_m)
+    height_m = height_m or _stature_m(positions_m, lengths_m, noise_m)
+    _share_trunk(positions_m, lengths_m, height_m, noise_m)
+    _share_limbs(positions_m, lengths_m, height_m, noise_m)
+    return _completed(lengths_m, height_m)
+
+
+def _seen_lengths_m(positions_m: FloatArray, confidence: FloatArray, noise_m: float) -> FloatArray:
+    """Return each bone's weighted median, or NaN. Sides differ only by more than noise would."""
+    samples_m = norm(positions_m - positions_m[:, PARENTS])[..., 0]
+    weights = (np.minimum(confidence, confidence[:, PARENTS]) + 1e-3) ** 2
+    lengths_m = np.array([_median(*bone) for bone in zip(samples_m.T, weights.T, strict=True)])
+    lengths_m = np.where(np.isnan(lengths_m), lengths_m[MIRROR], lengths_m)
+    common_m = (lengths_m + lengths_m[MIRROR]) / 2
+    own = 1 / (1 + (noise_m / 0.008) ** 2)
+    lengths_m = common_m + own * (lengths_m - common_m)
+    lengths_m[ROOTS] = common_m[ROOTS]
+    return np.asarray(lengths_m)
+
+
+def _median(values: FloatArray, weights: FloatArray) -> float:
+    order = np.argsort(values)[: np.count_nonzero(np.isfinite(values))]
+    if len(order) == 0:
+        return np.nan
+    totals = np.cumsum(weights[order])
+    return float(values[order[np.searchsorted(totals, totals[-1] / 2)]])
+
+
+def _longest_m(spans_m: FloatArray, margin_m: float) -> float:
+    """Return a chain's length from spans of which some are straight, less what noise adds."""
+    spans_m = spans_m[np.isfinite(spans_m)]
+    if len(spans_m) == 0:
+        return np.nan
+    usual_m, longest_m = np.quantile(spans_m, [0.5, _STRETCHED])
+    return float(max(usual_m, longest_m - margin_m))
+
+
+def _stature_m(positions_m: FloatArray, lengths_m: FloatArray, noise_m: float) -> float:
+    """Return the stature that the trunk and legs imply, as far as they are seen."""
+    sizes_m, ratios = [], []
+    for top in (Joint.HEAD, Joint.NECK):
+        span_m = _longest_m(norm(positions_m[:, top] - positions_m[:, Joint.PELVIS]), noise_m)
+        if np.isfinite(span_m):
+            sizes_m, ratios = [span_m], [LENGTH_RATIOS[: top + 1].sum()]
+            break
+    legs = [Joint.LEFT_KNEE, Joint.LEFT_ANKLE]
+    leg_m = lengths_m[legs].sum()
+    if np.isnan(leg_m):
+        leg_m = _longest_m(norm(positions_m[:, ENDS[2:]] - positions_m[:, :1]), noise_m)
+        # Legs that never straighten, as on a chair, say nothing.
+        if sizes_m and leg_m < 0.85 * LENGTH_RATIOS[legs].sum() * sizes_m[0] / ratios[0]:
+            leg_m = np.nan
+    if np.isfinite(leg_m):
+        sizes_m, ratios = [*sizes_m, leg_m], [*ratios, LENGTH_RATIOS[legs].sum()]
+    stature_m = sum(sizes_m) / sum(ratios) if sizes_m else DEFAULT_HEIGHT_M
+    return float(max(stature_m, 0.1))
+
+
+def _share_trunk(
+    positions_m: FloatArray, lengths_m: FloatArray, height_m: float, noise_m: float
+) -> None:
+    if np.isfinite(lengths_m[_SPINE]).all():
+        return
+    neck_m, head_m = (
+        _longest_m(norm(positions_m[:, top] - positions_m[:, Joint.PELVIS]), noise_m)
+        for top in (Joint.NECK, Joint.HEAD)
     )
+    if np.isnan(neck_m):
+        neck_m = head_m - LENGTH_RATIOS[Joint.HEAD] * height_m
+    lengths_m[_SPINE] = neck_m * LENGTH_RATIOS[_SPINE] / LENGTH_RATIOS[_SPINE].sum()
+
+
+def _share_limbs(
+    positions_m: FloatArray, lengths_m: FloatArray, height_m: float, noise_m: float
+) -> None:
+    unmeasured = np.isnan(lengths_m[MIDDLES] + lengths_m[ENDS])
+    if not unmeasured.any():
+        return
+    spans_m, doubts_m = _limb_spans_m(positions_m, _completed(lengths_m, height_m))
+    opening = _t_pose_frames(positions_m, height_m)
+    for limb in np.flatnonzero(unmeasured):
+        bones = [MIDDLES[limb], ENDS[limb]]
+        sure_m = spans_m[:, limb] - doubts_m[:, limb]
+        length_m = _longest_m(sure_m, 2 * noise_m)
+        if opening:
+            length_m = max(length_m, float(np.median(spans_m[:opening, limb])))
+        elif np.isfinite(length_m):
+            length_m += np.median(doubts_m[:, limb][sure_m >= length_m]) / 2
+            length_m /= np.cos(_STRAIGHTEST_RAD[limb] / 2)
+        if length_m > _NEVER_STRAIGHT * LENGTH_RATIOS[bones].sum() * height_m:
+            lengths_m[bones] = length_m * _UPPER_SHARES[limb], length_m * (1 - _UPPER_SHARES[limb])
+
+
+def _t_pose_frames(positions_m: FloatArray, height_m: float) -> int:
+    """Return for how many opening frames the person holds their arms out and stands still."""
+    ends_m = positions_m[:, [Joint.PELVIS, Joint.HEAD, *ENDS]]
+    wide = norm(ends_m[:, 2] - ends_m[:, 3])[:, 0] > _T_POSE_SPAN * height_m
+    still = (norm(ends_m - ends_m[:1]) < _T_POSE_STILL_M).all(axis=(1, 2))
+    return int(np.cumprod(wide & still).sum())
+
+
+def _limb_spans_m(
+    positions_m: FloatArray, proportions: Proportions
+) -> tuple[FloatArray, FloatArray]:
+    """Return each limb's span, and what a wrongly guessed root may add to it: [frames, 4, 1]."""
+    pelvis_m = positions_m[:, Joint.PELVIS]
+    head_m = positions_m[:, Joint.HEAD] - pelvis_m
+    pairs = end_pairs(positions_m, proportions.height_m)
+    frames = body_frame(leftward(pairs, unit(head_m)), head_m)
+    lopsided = lopsidedness(pairs, frames)
+    trunks_m = usual_trunk_m(lopsided @ FITTED.trunk.T, norm(head_m), proportions)
+    reaches_m = (positions_m[:, ENDS] - pelvis_m[:, None]) @ frames - trunks_m[:, ROOTS]
+    doubts_m = np.linalg.norm(lopsided, axis=1)[:, None, None] * _DOUBTS_PER_LOPSIDEDNESS_M
+    doubts_m = doubts_m + _SHRUG_PER_RAISE * np.maximum(reaches_m[..., 2:], 0.0)
+    curl_m = proportions.lengths_m[: Joint.HEAD + 1].sum() - norm(head_m)
+    doubts_m[:, :2] += np.maximum(curl_m[:, None] - _UPRIGHT_CURL_M, 0.0)
+    seen_m = norm(positions_m[:, ENDS] - positions_m[:, ROOTS])
+    guessed = np.isnan(seen_m)
+    return np.where(guessed, norm(reaches_m), seen_m), np.where(guessed, doubts_m, 0.0)
+
+
+def _completed(lengths_m: FloatArray, height_m: float) -> Proportions:
     usual_m = LENGTH_RATIOS * height_m
-    return Proportions(np.clip(lengths_m.filled(usual_m), 0.4 * usual_m, 2.5 * usual_m))
+    lengths_m = np.where(np.isnan(lengths_m), usual_m, lengths_m)
+    return Proportions(lengths_m.clip(*np.outer(_PLAUSIBLE, usual_m)))

@@ -1,31 +1,56 @@
 """From some observed points to the whole skeleton."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from motion_restore.arrays import FloatArray
-from motion_restore.body.joints import PARENTS, Joint
+from motion_restore.arrays import BoolArray
+from motion_restore.body.joints import JOINT_COUNT, LIMBS, Joint
+from motion_restore.body.limits import JointGroup
 from motion_restore.body.points import Points, Source
+from motion_restore.body.pose import Pose
 from motion_restore.body.proportions import HEIGHT_RANGE_M, Proportions
 from motion_restore.body.skeleton import Skeleton
-from motion_restore.ik.bones import fit_lengths
+from motion_restore.errors import InputError
 from motion_restore.ik.fit import ENDS, MIDDLES, ROOTS, TIPS, pose_from_positions
-from motion_restore.ik.limb import likely_span_m, solve_limb
-from motion_restore.ik.measure import measure
-from motion_restore.ik.spine import place_spine, trunk_span_m
-from motion_restore.ik.trunk import TRUNK, complete_trunk
-from motion_restore.ik.vectors import body_frame, norm
+from motion_restore.ik.learner import Learner
+from motion_restore.ik.measure import CAMERA_NOISE_M
+from motion_restore.ik.placer import Placer
+from motion_restore.ik.trunk import LOWER_TRUNK, TRUNK, UPPER_TRUNK
 from motion_restore.settings import Settings, setting
+
+METHODS = ("prior", "published")
+
+_MAX_GAP_S = 0.5
+_NEW_PERSON_S = 10.0
+_INFERRED_CONFIDENCE = 0.5  # of the seen joints' mean
+_ANKLES = JointGroup(ENDS[2:])
+_UNSEEN_DORSIFLEXION_RAD = math.radians(-20.0), math.radians(35.0)
 
 
 @dataclass(frozen=True)
 class IkSettings(Settings):
     """Settings of `IkSolver`."""
 
+    method: str = setting(
+        METHODS[0],
+        "How unseen joints are inferred: by a posture prior, or by the published d1 + d2 choice.",
+        choices=METHODS,
+    )
     height_m: float = setting(
         0.0, "The person's stature, or 0 if unknown.", within=(0.0, HEIGHT_RANGE_M[1])
     )
+    noise_m: float = setting(
+        CAMERA_NOISE_M, "Standard deviation of a fully confident point.", within=(1e-4, 0.2)
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if 0 < self.height_m < HEIGHT_RANGE_M[0]:
+            raise InputError(
+                f"height_m is {self.height_m}. Give {HEIGHT_RANGE_M[0]} or more, or 0."
+            )
 
 
 class IkSolver:
@@ -34,51 +59,69 @@ class IkSolver:
     def __init__(
         self, settings: IkSettings | None = None, proportions: Proportions | None = None
     ) -> None:
-        """Given `proportions` are kept. Without them, they are learned from the points."""
+        """Keep the given `proportions`, or else learn them, and anew after a long absence."""
         self._settings = settings or IkSettings()
-        self._frames: list[Points] | None = None if proportions else []
-        self._proportions = proportions or measure([], self._settings.height_m)
+        self._given = proportions
+        self._learner, self._placer = self._new_learner(), self._new_placer()
+        self._previous: Points | None = None
+
+    @property
+    def settled(self) -> bool:
+        """Whether the proportions are good enough to keep."""
+        return self._given is not None or self._learner.settled
 
     def step(self, points: Points) -> Skeleton:
-        """Return the skeleton nearest to the points. It is lost if none is on the trunk."""
-        if not points.known[TRUNK].any():
-            return Skeleton(Points.missing(points.stamp_ns), None, self._proportions)
-        if self._frames is not None and len(self._frames) < 512:
-            self._frames.append(points)
-            if len(self._frames).bit_count() == 1:
-                self._proportions = measure(self._frames, self._settings.height_m)
-        pose = pose_from_positions(self._positions_m(points))
-        confidence = np.where(points.known, points.confidence, 0.5)
-        for row in (MIDDLES, ENDS, TIPS):
-            confidence[row] *= points.known[row] | points.known[ENDS]
-        source = np.where(points.known, points.source, Source.INFERRED).astype(np.uint8)
-        solved = Points(points.stamp_ns, pose.positions_m(self._proportions), confidence, source)
-        return Skeleton(solved, pose, self._proportions)
+        """Return the skeleton nearest to the points. It is lost if none is on the trunk.
 
-    def _positions_m(self, points: Points) -> FloatArray:
-        lengths_m = self._proportions.lengths_m
-        positions_m = complete_trunk(points.positions_m, self._proportions)
-        deviations_m = np.where(points.known, 0.015 / np.maximum(points.confidence, 0.05), 0.05)
-        known = np.isfinite(positions_m[:, 0])
-        starts, spans_m = PARENTS.copy(), lengths_m.copy()
-        starts[Joint.NECK], spans_m[Joint.NECK] = 0, trunk_span_m(positions_m, lengths_m, 0.04)
-        hidden = known[ENDS] & ~known[MIDDLES]
-        bones_m = lengths_m[MIDDLES, None], lengths_m[ENDS, None]
-        reach_m = norm(positions_m[ENDS] - positions_m[ROOTS])
-        starts[ENDS[hidden]] = ROOTS[hidden]
-        spans_m[ENDS[hidden]] = likely_span_m(reach_m, 0.01, *bones_m, 0.2)[hidden, 0]
-        links = known & known[starts]
-        links[[Joint.PELVIS, Joint.SPINE, Joint.RIGHT_SHOULDER, Joint.RIGHT_HIP]] = False
-        positions_m = fit_lengths(positions_m, deviations_m, links, starts, spans_m)
-        positions_m[Joint.SPINE] = place_spine(positions_m, lengths_m)
-        if hidden.any():
-            frame = body_frame(
-                positions_m[Joint.LEFT_HIP] - positions_m[Joint.RIGHT_HIP],
-                positions_m[Joint.NECK] - positions_m[Joint.PELVIS],
-            )
-            poles = np.array([(-1, 0.5, -0.5), (-1, -0.5, -0.5), (1, 0.1, 0.3), (1, -0.1, 0.3)])
-            middles_m, _ = solve_limb(
-                positions_m[ROOTS], positions_m[ENDS], *bones_m, poles @ frame.T
-            )
-            positions_m[MIDDLES[hidden]] = middles_m[hidden]
-        return positions_m
+        A seen joint keeps its source and confidence. The others are inferred, and have
+        confidence 0 if they were only left at rest.
+        """
+        if not points.known[TRUNK].any():
+            proportions = self._given or self._learner.proportions
+            return Skeleton(Points.missing(points.stamp_ns), None, proportions)
+        dt_s = points.seconds_since(self._previous) if self._previous else 0.0
+        self._previous = points
+        if dt_s > _NEW_PERSON_S:
+            self._learner = self._new_learner()
+        proportions = self._given or self._learner.step(points, dt_s)
+        if not 0 < dt_s <= _MAX_GAP_S:
+            self._placer, dt_s = self._new_placer(), math.inf
+        known = points.known
+        pose = pose_from_positions(self._placer.step(points, proportions, dt_s))
+        if (unseen_feet := known[ENDS[2:]] & ~known[TIPS[2:]]).any():
+            _level_feet(pose, unseen_feet)
+        inferred = _INFERRED_CONFIDENCE * points.confidence[known].mean() * (_EVIDENCE @ known)
+        solved = Points(
+            points.stamp_ns,
+            pose.positions_m(proportions),
+            np.where(known, points.confidence, inferred),
+            np.where(known, points.source, Source.INFERRED).astype(np.uint8),
+        )
+        return Skeleton(solved, pose, proportions)
+
+    def _new_learner(self) -> Learner:
+        return Learner(self._settings.height_m, self._settings.noise_m)
+
+    def _new_placer(self) -> Placer:
+        return Placer(self._settings.noise_m, published=self._settings.method == "published")
+
+
+def _level_feet(pose: Pose, which: BoolArray) -> None:
+    """Turn the chosen feet, as far as an ankle easily goes, until their soles are level."""
+    shanks = pose.rotations[Joint.PELVIS] @ pose.rotations[ROOTS[2:]] @ pose.rotations[MIDDLES[2:]]
+    angles_rad = np.zeros((2, 3))
+    angles_rad[:, 0] = np.arctan2(-shanks[:, 2, 0], shanks[:, 2, 2]).clip(*_UNSEEN_DORSIFLEXION_RAD)
+    pose.rotations[_ANKLES.joints[which]] = _ANKLES.rotations(angles_rad)[which]
+
+
+def _evidence() -> BoolArray:
+    """Return [20, 20]: whether seeing the column's joint says where the row's is."""
+    evidence = np.zeros((JOINT_COUNT, JOINT_COUNT), np.bool_)
+    evidence[np.ix_([*LOWER_TRUNK, Joint.SPINE], LOWER_TRUNK)] = True
+    evidence[np.ix_(UPPER_TRUNK, UPPER_TRUNK)] = True
+    for limb in LIMBS:
+        evidence[np.ix_(limb, [limb.end, limb.tip])] = evidence[limb.root, limb.middle] = True
+    return evidence
+
+
+_EVIDENCE = _evidence()

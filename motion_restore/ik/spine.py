@@ -6,6 +6,7 @@ import numpy as np
 
 from motion_restore.arrays import FloatArray
 from motion_restore.body.joints import Joint
+from motion_restore.ik.limb import span_m
 from motion_restore.ik.vectors import body_frame
 
 _MAX_BEND_RAD = math.radians(70.0)
@@ -15,13 +16,15 @@ _MAX_ASIDE = math.sin(math.radians(50.0))
 def trunk_span_m(positions_m: FloatArray, lengths_m: FloatArray, doubt_m: float) -> float:
     """Return how far the neck should be from the pelvis.
 
-    A seen spine keeps its bend. An unseen one stays straight unless the trunk is shorter than
-    `doubt_m` explains: 5 mm of noise would otherwise tilt the chest by 7 degrees.
+    The spine keeps its seen bend, or else stays straight, as long as the seen distance is within
+    `doubt_m` of that. A trunk that seems 5 mm short would otherwise tilt the chest by 7 degrees.
     """
-    _, aside_m, height_m, lower_m, upper_m = _sagittal(positions_m, lengths_m)
-    if np.isnan(positions_m[Joint.SPINE, 0]):
-        height_m += doubt_m
-    bent_m = math.sqrt(lower_m**2 + upper_m**2 + 2 * lower_m * upper_m * math.cos(_MAX_BEND_RAD))
+    frame, aside_m, height_m, lower_m, upper_m = _sagittal(positions_m, lengths_m)
+    forward_m, _, up_m = ((positions_m[Joint.SPINE] - positions_m[Joint.PELVIS]) @ frame).tolist()
+    bend_rad = math.atan2(forward_m, up_m) + math.atan2(forward_m, height_m - up_m)
+    wanted_m = float(span_m(lower_m, upper_m, 0.0 if math.isnan(bend_rad) else bend_rad))
+    height_m = min(max(wanted_m, height_m - doubt_m), height_m + doubt_m)
+    bent_m = float(span_m(lower_m, upper_m, _MAX_BEND_RAD))
     return math.hypot(min(max(height_m, bent_m), lower_m + upper_m), aside_m)
 
 
