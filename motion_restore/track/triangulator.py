@@ -27,6 +27,7 @@ _MIDLINE = np.array(
         for joint in (Joint.PELVIS, Joint.NECK, Joint.HEAD, Joint.LEFT_KNEE, Joint.LEFT_ANKLE)
     ]
 )
+_FREE_JOINTS = np.array([[*limbs["left"][1:], *limbs["right"][1:]] for limbs in (ARMS, LEGS)])
 _TRUNK_RANGE_M = (0.15, 0.85)
 _MAX_BONES_M = Proportions.from_height(2.2).lengths_m + 0.15
 _MISS_SCALE_M = 0.06
@@ -61,6 +62,7 @@ class Triangulator:
         stamp_ns = views[0].stamp_ns
         rays = self._rig.rays(np.array([view.pixels for view in views]))
         weights = np.array([view.confidence for view in views]) * np.isfinite(rays[..., 0])
+        self._drop_hidden_limbs(weights)
         if not self._keep_one_person(rays, weights):
             return Points.missing(stamp_ns)
         if self._settings.repair_sides:
@@ -74,6 +76,14 @@ class Triangulator:
         if not points.lost:
             self._recent = points
         return points
+
+    def _drop_hidden_limbs(self, weights: FloatArray) -> None:
+        """Zero the weights of both legs, or both arms, in a view that is sure of no part of them.
+
+        A detector guesses well at a limb behind the body, but only invents those behind a table.
+        """
+        hidden = weights[:, _FREE_JOINTS].max(axis=2) < self._settings.min_confidence
+        weights[:, _FREE_JOINTS] *= ~hidden[:, :, None]
 
     def _keep_one_person(self, rays: FloatArray, weights: FloatArray) -> bool:
         """Zero the weights of views that disagree, and say whether two remain that show a body."""

@@ -54,6 +54,14 @@ def test_sides_swapped_in_one_view_are_repaired(rig, part, frames, view):
     assert worst_m(triangulate(rig, pixels)) < 0.04
 
 
+def test_a_track_that_slides_into_a_swap_recovers():
+    standing_m = np.repeat(TRUTH_M[-1:], 20, axis=0)
+    pixels = PAIR.project(standing_m)
+    shares = np.clip(np.arange(20) / 9, 0, 1)[:, None, None] * HALVES[1, :, None]
+    pixels[1] += shares * (pixels[1][:, MIRROR] - pixels[1])
+    np.testing.assert_allclose(triangulate(PAIR, pixels)[12:], standing_m[12:], atol=1e-4)
+
+
 def test_without_repair_a_swap_ruins_the_result():
     pixels = PAIR.project(TRUTH_M)
     pixels[1] = pixels[1][:, MIRROR]
@@ -69,10 +77,14 @@ def test_an_unsure_view_counts_less():
     assert worst_m(triangulate(FOUR, pixels, confidence)) < sure_m / 5
 
 
-def test_joints_that_no_view_is_sure_of_are_missing():
+@pytest.mark.parametrize(
+    ("views", "hidden"),
+    [(2, [Joint.LEFT_HAND]), (1, [joint for leg in LEGS.values() for joint in leg[1:]])],
+    ids=["a hand in both views", "both legs in one view"],
+)
+def test_hidden_joints_are_missing(views, hidden):
     confidence = np.ones((2, len(TRUTH_M), JOINT_COUNT))
-    hidden = [joint for leg in LEGS.values() for joint in leg[1:]]
-    confidence[:, :, hidden] = 0.2
+    confidence[:views, :, hidden] = 0.2
     result_m = triangulate(PAIR, PAIR.project(TRUTH_M), confidence)
     assert np.flatnonzero(np.isnan(result_m).any(axis=(0, 2))).tolist() == hidden
     assert np.isnan(result_m[:, hidden]).all()
