@@ -1,0 +1,1 @@
+"""The colour-blob detector, which needs no neural network."""
