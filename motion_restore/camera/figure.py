@@ -13,9 +13,9 @@ from motion_restore.camera.scale import scaled
 # Spans that hardly change with the pose, as shares of stature. Any detector gives the last.
 _LONG_BONES = [joint for limb in LIMBS for joint in (limb.middle, limb.end)]
 _TRUNK = LENGTH_RATIOS[[Joint.SPINE, Joint.NECK]].sum()
-_ENDS = [*_LONG_BONES, Joint.NECK, Joint.HEAD]
-_STARTS = [*PARENTS[_LONG_BONES], Joint.PELVIS, Joint.PELVIS]
-_RATIOS = np.array([*LENGTH_RATIOS[_LONG_BONES], _TRUNK, _TRUNK + LENGTH_RATIOS[Joint.HEAD]])
+SPAN_ENDS = [*_LONG_BONES, Joint.NECK, Joint.HEAD]
+SPAN_STARTS = [*PARENTS[_LONG_BONES], Joint.PELVIS, Joint.PELVIS]
+SPAN_RATIOS = np.array([*LENGTH_RATIOS[_LONG_BONES], _TRUNK, _TRUNK + LENGTH_RATIOS[Joint.HEAD]])
 
 _CAP = 0.1  # the most that one miss or one bone's error counts, as a share of stature
 _BONE_WEIGHT = 0.5
@@ -41,7 +41,7 @@ class Figure:
     def from_pixels(cls, rig: Rig, pixels: FloatArray) -> "Figure":
         """Triangulate, exchanging a view's arms or legs wherever that fits better."""
         pixels, rays = pixels.copy(), rig.rays(pixels)
-        stature = _stature(rig.intersect(rays))
+        stature = stature_of(rig.intersect(rays))
         swaps = np.zeros(pixels.shape[1:3], bool)
         for view in range(1, len(rig)) if len(rig) == 2 else range(len(rig)):
             mirrored = rays.copy()
@@ -52,7 +52,7 @@ class Figure:
                 array[view][swap] = array[view][:, MIRROR][swap]
             swaps |= swap
         positions = rig.intersect(rays)
-        stature = _stature(positions)
+        stature = stature_of(positions)
         errors = _errors(rig, rays, stature) + _SWAP_COST * swaps
         known = np.isfinite(positions[..., 0])
         misfit = float(errors[known].mean()) if known.any() else np.nan
@@ -75,14 +75,16 @@ def median(values: FloatArray) -> float:
     return float(np.median(known)) if len(known) else np.nan
 
 
-def _spans(positions: FloatArray) -> FloatArray:
-    return np.asarray(np.linalg.norm(positions[:, _ENDS] - positions[:, _STARTS], axis=-1))
+def spans(positions: FloatArray) -> FloatArray:
+    """Map [instants, 20, 3] to [instants, spans]: the lengths that `SPAN_RATIOS` describe."""
+    return np.asarray(np.linalg.norm(positions[:, SPAN_ENDS] - positions[:, SPAN_STARTS], axis=-1))
 
 
-def _stature(positions: FloatArray) -> float:
-    spans = np.array([median(span) for span in _spans(positions).T])
-    known = spans > 0
-    return float(spans[known].sum() / _RATIOS[known].sum()) if known.any() else np.nan
+def stature_of(positions: FloatArray) -> float:
+    """Return the height that the bones of [instants, 20, 3] imply, or NaN."""
+    lengths = np.array([median(span) for span in spans(positions).T])
+    known = lengths > 0
+    return float(lengths[known].sum() / SPAN_RATIOS[known].sum()) if known.any() else np.nan
 
 
 def _errors(rig: Rig, rays: FloatArray, stature: float) -> FloatArray:
@@ -91,6 +93,6 @@ def _errors(rig: Rig, rays: FloatArray, stature: float) -> FloatArray:
     misses = np.nansum(rig.misses_m(rays, positions), axis=0) / stature
     behind = ((positions - rig.positions_m[:, None, None]) * rays).sum(axis=-1) < 0
     errors = np.where(behind.any(axis=0), _CAP, np.minimum(misses * 2 / len(rig), _CAP))
-    bones = np.minimum(np.abs(_spans(positions) / stature - _RATIOS), _CAP)
-    errors[:, _ENDS] += _BONE_WEIGHT * np.nan_to_num(bones)
+    bones = np.minimum(np.abs(spans(positions) / stature - SPAN_RATIOS), _CAP)
+    errors[:, SPAN_ENDS] += _BONE_WEIGHT * np.nan_to_num(bones)
     return errors

@@ -100,7 +100,7 @@ def test_a_short_or_still_clip_gets_no_offset_and_no_warning(span_s, seed):
 
 def test_given_offsets_override_the_motion():
     assert inspect_setup(RIG, TRACKS, offsets_s=[1, 1.25]).offsets_s == (0, 0.25)
-    with pytest.raises(InputError, match="1 value.* for 2 sources"):
+    with pytest.raises(InputError, match=r"1 value.* for 2 sources"):
         inspect_setup(RIG, TRACKS, offsets_s=[0.4])
 
 
@@ -114,7 +114,7 @@ def test_the_unit_is_converted(factor, word):
 @pytest.mark.parametrize("unit_m", [0.0254, 0.02, 0.3048])
 def test_another_unit_needs_the_height(unit_m):
     rig = scaled(RIG, 1 / unit_m)
-    with pytest.raises(InputError, match="unit is unclear.*--height"):
+    with pytest.raises(InputError, match=r"unit is unclear.*--height"):
         inspect_setup(rig, TRACKS)
     setup = inspect_setup(rig, TRACKS, height_m=1.7)
     assert setup.rig.positions_m == pytest.approx(RIG.positions_m, rel=0.02)
@@ -192,7 +192,7 @@ def test_some_joints_are_enough(joints):
 @pytest.mark.parametrize("late_s", [(0, 0), (0, 1)])
 def test_swapped_sources_are_refused_even_by_a_symmetric_rig(rig, late_s):
     tracks = watch(ROUTINE, rig, late_s=late_s, rates_hz=(15, 15), swapped=0.3)
-    with pytest.raises(InputError, match="swapped.*--cameras cam2 cam1"):
+    with pytest.raises(InputError, match=r"swapped.*--cameras cam2 cam1"):
         inspect_setup(rig, tracks[::-1])
 
 

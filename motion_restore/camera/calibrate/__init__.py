@@ -1,0 +1,1 @@
+"""Making a calibration, from a printed board or from a moving person."""
