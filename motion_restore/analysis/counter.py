@@ -22,6 +22,7 @@ _REST_MEMORY_S = 10.0
 _JUMP_DEG_PER_S = 600.0
 _JUMP_SHARE = 0.3  # of this repetition's range, in one frame
 _DOUBT_S = 0.8
+_FLIPPED_DEG = 60.0  # a limb that jumped this far beyond its start is still flipped
 
 
 class Mark(NamedTuple):
@@ -80,6 +81,8 @@ class RepetitionCounter:
         self._trace.append(mark)
         if mark.progress < self._goal:
             self._short_s = time_s
+        if progress < -_FLIPPED_DEG and time_s < self._doubt_until_s:
+            self._doubt_until_s = time_s + _DOUBT_S
         if self._rest:
             return self._follow(self._rest, mark)
         self._wait(mark)
@@ -114,7 +117,7 @@ class RepetitionCounter:
             self._peak = self._low = mark
         elif mark.progress < self._low.progress:
             self._low = mark
-        if self._arrived() and mark.time_s - self._short_s > self._exercise.hold_s + _SETTLE_S:
+        if self._arrived() and self._stayed(mark):
             return self._finish(mark)
         if not doubtful and self._returned(rest) and self._settled(rest, mark):
             return self._finish(self._low)
@@ -133,6 +136,10 @@ class RepetitionCounter:
 
     def _arrived(self) -> bool:
         return self._exercise.counts == "arrivals" and self._peak.progress >= self._goal
+
+    def _stayed(self, mark: Mark) -> bool:
+        hold_s = self._exercise.hold_s
+        return mark.time_s - (self._short_s if hold_s else self._peak.time_s) > hold_s + _SETTLE_S
 
     def _returned(self, rest: Mark) -> bool:
         peak = self._peak.progress
@@ -157,7 +164,7 @@ class RepetitionCounter:
 
     def _began_midway(self, rest: Mark) -> bool:
         if self._exercise.counts == "arrivals":
-            return rest.progress > self._goal / 2
+            return rest.progress > _RETURN_SHARE * self._goal
         just_found = rest.time_s - self._seen_since_s < _SETTLE_S / 2
         return just_found and rest.progress > self._peak.progress / 3
 

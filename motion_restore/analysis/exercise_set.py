@@ -12,7 +12,7 @@ from motion_restore.analysis.counter import MAX_MOVING_S, Excursion, RepetitionC
 from motion_restore.analysis.events import Event, event, rounded
 from motion_restore.analysis.exercise import Exercise
 from motion_restore.analysis.goals import Goal
-from motion_restore.analysis.repetition import Repetition, walked
+from motion_restore.analysis.repetition import Repetition
 from motion_restore.analysis.samples import Sample, Sampler
 from motion_restore.body.joints import SIDES
 from motion_restore.body.motion import Motion
@@ -127,10 +127,10 @@ class ExerciseSet:
         if excursion is None or self.exercise.counts == "contacts":
             return []
         samples = self._between(excursion.start.time_s, excursion.end.time_s)
-        if not samples or walked(samples[0].points, samples[-1].points):
+        if not samples:
             return []
         repetition = Repetition(self.exercise, channel, samples)
-        if self._belongs_elsewhere(channel, excursion, repetition):
+        if repetition.walked() or self._belongs_elsewhere(channel, excursion, repetition):
             return []
         self._counted[channel] = excursion
         return [self._record(repetition)]
@@ -138,7 +138,7 @@ class ExerciseSet:
     def _belongs_elsewhere(self, channel: str, moved: Excursion, repetition: Repetition) -> bool:
         """Whether one side did what needs both, or only went along with the other side."""
         if channel == "both":
-            return any(repetition.rise(side) < self.exercise.min_range / 2 for side in SIDES)
+            return any(repetition.rise(side) < moved.range / 2 for side in SIDES)
         other = SIDES[channel == "left"]
         if other not in self._counters:
             return False
@@ -153,7 +153,7 @@ class ExerciseSet:
         return lead_s < _HELD_S and ongoing.range > allowance * moved.range
 
     def _record(self, repetition: Repetition, **known: object) -> Event:
-        fields = repetition.measures(self._unsmoothed) | known
+        fields: Event = repetition.measures(self._unsmoothed) | known
         if self.goal:
             distances_m = [self.goal.distance_m(sample) for sample in repetition.samples]
             fields["goal_distance_m"] = rounded(np.fmin.reduce(distances_m))

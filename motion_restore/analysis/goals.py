@@ -87,4 +87,4 @@ class Goal:
 
     def _centre_m(self, origin_m: FloatArray, axes: Axes) -> FloatArray:
         offset_m = self._exercise.point_m or [_STAIR_AHEAD_M, 0.0, self._size_m[2] - origin_m[2]]
-        return origin_m + np.array(offset_m) @ np.array(axes)
+        return np.asarray(origin_m + np.array(offset_m) @ np.array(axes))

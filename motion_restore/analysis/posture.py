@@ -55,7 +55,7 @@ class Posture(Stamped):
     @property
     def readable(self) -> FloatArray:
         """The values in degrees and metres."""
-        return self.values * _TO_READABLE
+        return np.asarray(self.values * _TO_READABLE)
 
 
 class PostureAnalyzer:

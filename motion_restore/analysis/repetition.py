@@ -22,16 +22,6 @@ _TURN_RAD = math.radians(40.0)
 _TOP_SHARE = 0.95  # of the range: the outward movement is over
 
 
-def walked(first: Points, last: Points) -> bool:
-    """Whether the person went or turned somewhere between two instants."""
-    before, after = Segments(first).heading, Segments(last).heading
-    moves_m = np.abs((last.positions_m - first.positions_m) @ before.forward)
-    moves_m[(first.confidence == 0) | (last.confidence == 0)] = np.nan
-    feet_m = np.fmax(moves_m[Joint.LEFT_ANKLE], moves_m[Joint.RIGHT_ANKLE])
-    moved_m = moves_m[Joint.PELVIS] if np.isnan(feet_m) else feet_m
-    return bool(moved_m > _STRIDE_M or angle_between(before.forward, after.forward) > _TURN_RAD)
-
-
 class Repetition:
     """The samples from rest to rest, of a movement that was followed on `channel`."""
 
@@ -43,6 +33,22 @@ class Repetition:
             for name in samples[0].values
         }
         self._peak = int(np.argmax(np.nan_to_num(self._progress[channel], nan=-np.inf)))
+
+    def walked(self) -> bool:
+        """Whether the person went or turned somewhere. Having arrived, they are free to."""
+        samples, exercise = self.samples, self._exercise
+        from_start = self._progress["both"][0] < exercise.progress(exercise.target) / 4
+        if exercise.counts == "arrivals" and from_start:
+            return False  # no step begins with both legs bent as in sitting
+        arrivals = (s for s in samples if exercise.reaches(s.values[self._channel]))
+        end = next(arrivals, samples[-1]) if exercise.counts == "arrivals" else samples[-1]
+        first, last = samples[0].points, end.points
+        before, after = Segments(first).heading.forward, Segments(last).heading.forward
+        moves_m = np.abs((last.positions_m - first.positions_m) @ before)
+        moves_m[(first.confidence == 0) | (last.confidence == 0)] = np.nan
+        feet_m = np.fmax(moves_m[Joint.LEFT_ANKLE], moves_m[Joint.RIGHT_ANKLE])
+        moved_m = moves_m[Joint.PELVIS] if np.isnan(feet_m) else feet_m
+        return bool(moved_m > _STRIDE_M or angle_between(before, after) > _TURN_RAD)
 
     def rise(self, channel: str) -> float:
         """Return how far a side had come when the movement peaked."""
@@ -75,6 +81,9 @@ class Repetition:
         top_s, back_s = self._span_s(_TOP_SHARE)
         peak, hold_s = self._peak_value(self._channel), self._hold_s()
         progress = self._progress[self._channel]
+        # The outward movement with all its slowing down, but without the hold.
+        still_s = min(top_s + (top_s - start_s) / 4, self._times_s[self._peak])
+        outward = [points for points in unsmoothed if start_s <= points.time_s <= still_s]
         return {
             "exercise": exercise.name,
             "side": side,
@@ -91,7 +100,7 @@ class Repetition:
             "out_s": rounded(top_s - start_s),
             "back_s": rounded(end_s - back_s),
             "hold_s": rounded(hold_s),
-            "sparc": rounded(self._sparc([p for p in unsmoothed if start_s <= p.time_s <= top_s])),
+            "sparc": rounded(self._sparc(outward)),
             "compensations": self._compensations(),
         }
 

@@ -3,7 +3,7 @@ measure: knee_flexion
 side: both
 counts: arrivals
 start_deg: 90
-target_deg: 25
+target_deg: 40
 min_range_deg: 25
 repetitions: 5
 compensations_deg:

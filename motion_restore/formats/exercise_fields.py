@@ -48,6 +48,10 @@ class Field:
         """Return a number, which may have a decimal comma and be followed by its unit."""
         match = _NUMBER.fullmatch(self.text().replace("\N{MINUS SIGN}", "-"))
         plain = match and match[2].lower() in ("", *_UNITS.get(unit, ()))
+        if unit == "deg" and re.search(r",\d\d", self.text()):
+            raise self.error(
+                f"is {self.text()!r}. Write a range as [70, 110], or a decimal as 7.5."
+            )
         value = float(match[1].replace(",", ".")) if match and plain else math.nan
         if not lowest <= value <= highest:
             valid = f"{lowest:g} to {highest:g} {unit}".strip()

@@ -70,7 +70,7 @@ class SessionRecorder:
             self._origin_s = stamp_s if math.isnan(self._origin_s) else self._origin_s
         if math.isnan(self._origin_s) or _identity(event, stamp_s) in self._known:
             return
-        keys = [key for key in ("time_s", "start_s", "end_s") if key in event]
+        keys: list[str] = [key for key in ("time_s", "start_s", "end_s") if key in event]
         times_s = {key: round(field(event, key, float) - self._origin_s, 6) for key in keys}
         self._events.append({**event, **times_s, "stamp_s": stamp_s})
         self._switch(self._events[-1])

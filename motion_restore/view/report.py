@@ -13,7 +13,7 @@ import numpy as np
 from motion_restore.analysis.counter import MAX_GAP_S
 from motion_restore.analysis.samples import side_values
 from motion_restore.analysis.summary import SetRecord
-from motion_restore.arrays import FloatArray
+from motion_restore.arrays import BoolArray, FloatArray
 from motion_restore.body.joints import SIDES
 from motion_restore.body.motion import Motion
 from motion_restore.formats.session import About
@@ -62,18 +62,25 @@ class Report:
     def curves(self) -> list[Curve]:
         """Each set's measure over time."""
         curves, times_s = [], self.motion.times_s
+        # Before the person comes and after they leave, nothing is missed.
+        seen = self._seen
+        present = (seen.cumsum() > 0) & (seen[::-1].cumsum()[::-1] > 0)
         for record in self.sets:
             during = (times_s >= record.start_s - 1e-6) & (times_s <= record.end_s + 1e-6)
+            during &= present
             rows = [side_values(record.exercise.measure, row) for row in self.readable[during]]
             values = np.array([[row[side] for side in SIDES] for row in rows]).reshape(-1, 2)
             curves.append(Curve(record, times_s[during], values))
         return curves
 
     @cached_property
+    def _seen(self) -> BoolArray:
+        return np.asarray(np.isfinite(self.motion.positions_m[..., 0]).any(axis=1))
+
+    @cached_property
     def quality(self) -> dict[str, float]:
         """How well the person was tracked."""
-        times_s = self.motion.times_s
-        seen = np.isfinite(self.motion.positions_m[..., 0]).any(axis=1)
+        times_s, seen = self.motion.times_s, self._seen
         pauses_s = np.diff([times_s[0], *times_s[seen], times_s[-1]])
         return {
             "duration_s": float(times_s[-1] - times_s[0]),

@@ -51,6 +51,7 @@ def trend_chart(sets: Sequence[dict[str, Any]]) -> str:
     for side in SIDES:
         peaks = np.array([entry["mean_peaks"][side] for entry in sets], dtype=float)
         axes.plot(peaks, label=side, marker="o", **_SIDE_STYLES[side])
+    axes.update_datalim([(0.0, 0.0)])  # from zero, so that a small change looks small
     dates = [entry["on"][:10] for entry in sets]
     axes.set_xticks(range(len(sets)), dates, rotation=45 if len(sets) > 7 else 0, parse_math=False)
     return _svg(axes)

@@ -1,0 +1,125 @@
+import json
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+import pytest
+
+from motion_restore.analysis.coach import Coach, coach_recording
+from motion_restore.analysis.events import encode, event
+from motion_restore.analysis.summary import gather_sets
+from motion_restore.body.motion import Motion
+from motion_restore.formats.exercise import load_routine
+from motion_restore.sim.routine import calisthenics
+from test.analysis.poses import RATE_HZ, moving, squats, waves
+
+
+def started(name, **changes):
+    coach = Coach()
+    coach.start(tuple(replace(exercise, **changes) for exercise in load_routine(name)))
+    return coach
+
+
+def play(coach, motion):
+    return [item for points in motion.as_points() for item in coach.step(points)]
+
+
+def cues(coach, motion):
+    shown = []
+    for points in motion.as_points():
+        coach.step(points)
+        shown.append(json.loads(encode(coach.status()))["cue"])
+    return [cue for cue, _ in groupby(shown)]
+
+
+def test_the_demo_routine_is_completed_set_by_set():
+    events = coach_recording(load_routine("warm_up"), calisthenics().as_points(), ())
+    sets = [record.as_json() for record in gather_sets(events)]
+    assert [(item["complete"], item["partial"]) for item in sets] == [(1, 0)] * 2 + [(2, 0)] * 3
+    assert sets[3]["symmetry_percent"] == pytest.approx(0, abs=1)
+
+
+def test_events_come_once_a_movement():
+    motion = moving(left_shoulder=(waves(120), 0, 0), pelvis=(waves(20), 0, 0))
+    coach = started("shoulder_abduction")
+    kinds = [item["type"] for item in play(coach, motion) + coach.stop()]
+    assert kinds == ["started", "compensation", "target", "repetition", "stopped"]
+    assert coach.status()["cue"] == "choose"
+
+
+def test_cues_lead_through_a_set():
+    coach = started("squat", repetitions=2, hold_s=0.5)
+    assert cues(coach, squats(waves(100, 40, 100, hold_s=0.5))) == [
+        *("begin", "further", "hold", "return", "good"),
+        *("further", "partial"),
+        *("further", "hold", "return", "finished"),
+    ]
+    assert (coach.status()["count"], coach.status()["partial"]) == (2, 1)
+
+
+def test_cues_name_what_is_wrong():
+    assert "too_far" in cues(started("squat", limit=90.0), squats(waves(110)))
+    assert "slower" in cues(started("squat"), squats(waves(100, period_s=0.8)))
+    assert "trunk_side_lean" in cues(started("squat"), squats(waves(90), spine=(waves(30), 0, 0)))
+    one_arm = moving(left_elbow=(0, -waves(120, rest_s=2), 0))
+    assert cues(started("elbow_flexion", repetitions=2), one_arm)[-1] == "other_side"
+    hidden = squats(np.zeros(20))
+    hidden.positions_m[:10], hidden.positions_m[:, [9, 17]] = np.nan, np.nan
+    assert cues(started("squat"), hidden) == ["step_into_view", "show_limb"]
+
+
+def test_idle_and_running_have_the_same_keys():
+    assert Coach().status().keys() == started("step_up").status().keys()
+
+
+def test_a_routine_moves_on_after_twice_the_attempts_and_the_last_set_keeps_counting():
+    coach = Coach()
+    coach.start((replace(load_routine("squat")[0], repetitions=1),) * 2)
+    sets = gather_sets(play(coach, squats(waves(40, 40, 90, 90, 90))))
+    assert [len(record.repetitions) for record in sets] == [2, 3]
+    assert coach.status()["state"] == "finished"
+
+
+def test_another_process_carries_on_the_count():
+    first, second = started("squat"), Coach()
+    play(first, squats(waves(90, 90)))
+    second.resume(json.loads(json.dumps(first.state())))
+    events = play(second, squats(waves(90)))
+    assert [(item["type"], item.get("count")) for item in events][-1] == ("repetition", 3)
+    assert "started" not in [item["type"] for item in events]
+
+
+def test_time_that_restarts_loses_no_count():
+    coach = started("squat")
+    for _ in range(2):
+        play(coach, squats(waves(90, 90)))
+    assert coach.status()["count"] == 4
+
+
+def test_a_recognised_movement_is_counted_unless_an_exercise_was_chosen():
+    idle, chosen, (squat,) = Coach(), started("knee_raise"), load_routine("squat")
+    for coach in (idle, chosen):
+        play(coach, squats(waves(90)))
+        coach.recognise(squat, 0.5)
+        assert coach.recognise(squat, 0.5) == []
+    assert (idle.status()["exercise"], idle.status()["count"]) == ("squat", 1)
+    assert chosen.status()["exercise"] == "knee_raise"
+
+
+def test_only_contacts_count_in_high_five():
+    coach, arm_deg = started("high_five"), waves(120, 120)[:120]
+    motion = Motion.from_rate(moving(right_shoulder=(0, -arm_deg, 0)).positions_m, RATE_HZ)
+    assert "repetition" not in [item["type"] for item in play(coach, motion)]
+    touch = event("contact", 4.0, greeting="high_five", side="right")
+    (counted,) = coach.contact(touch)
+    assert (counted["count"], counted["side"]) == (1, "right")
+    assert counted["peak_deg"] == pytest.approx(120, abs=4)
+    assert started("squat").contact(touch) == []
+
+
+def test_the_stair_stands_in_front_of_the_person():
+    coach = started("step_up")
+    play(coach, moving(pelvis=(0, 0, np.full(5, 90))))
+    (stair,) = coach.status()["goals"]
+    assert stair["position_m"] == pytest.approx([0, 0.35, 0.15])
+    assert (stair["yaw_rad"], stair["reached"]) == (pytest.approx(np.pi / 2, abs=1e-3), False)

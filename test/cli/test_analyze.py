@@ -1,0 +1,97 @@
+import csv
+import json
+import os
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from motion_restore.cli.main import main
+from motion_restore.formats.joints_csv import write_joints
+from test.analysis.poses import squats, waves
+
+PERSON, NOTES = "=1+1 <i>김</i>", "<script>document.title = 1</script> $x$"
+
+
+def analyze(motion_path, out, *flags):
+    return main(["analyze", str(motion_path), "--out", str(out), *map(str, flags)])
+
+
+def saved(path, motion, day=1):
+    write_joints(path, motion)
+    os.utime(path, (0, 1_767_000_000 + day * 86_400))
+    return path
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    """The second of one person's two sessions, beside somebody else's."""
+    root = tmp_path_factory.mktemp("results")
+    reference = saved(root / "reference.csv", squats(waves(100, 105)))
+    leaning = squats(waves(100, 45, 95), pelvis=(waves(0, 0, 15), 0, 0))
+    visits = [("other", squats(waves(120))), (PERSON, squats(waves(60))), (PERSON, leaning)]
+    for day, (person, motion) in enumerate(visits):
+        flags = ["--exercise", "squat", "--person", person, "--notes", NOTES]
+        path = saved(root / f"{day}.csv", motion, day)
+        assert analyze(path, root / str(day), *flags, "--reference", reference) == 0
+    return root / "2"
+
+
+def test_the_summary_lists_complete_and_partial_repetitions(results):
+    summary = json.loads((results / "summary.json").read_text())
+    first, second, third = summary["repetitions"]
+    assert (first["complete"], second["complete"], third["complete"]) == (True, False, True)
+    assert (first["start_s"], first["end_s"]) == pytest.approx((0.5, 2.4), abs=0.1)
+    assert first["peak_deg"] == pytest.approx(100, abs=1)
+    assert first["score"] > 90 > second["score"]
+    assert summary["ranges"]["knee_flexion"]["left"]["neutral_zero"] == "0-0-100"
+    assert (summary["format"], summary["tracked_fraction"], summary["warnings"]) == (1, 1, [])
+
+
+def test_names_and_notes_stay_text_in_a_spreadsheet(results):
+    rows = list(csv.DictReader((results / "repetitions.csv").read_text("utf-8-sig").splitlines()))
+    assert (rows[0]["person"], rows[0]["notes"]) == (f"'{PERSON}", NOTES)
+    assert rows[2]["compensations"] == "trunk_side_lean"
+
+
+def test_the_report_is_one_printable_file(results, chromium):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page, requests = browser.new_page(), []
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto((results / "report.html").as_uri())
+        assert page.inner_text("h1") == f"Exercise report: {PERSON}"
+        assert page.inner_text(".notes") == NOTES
+        assert "Trunk side lean 15" in page.inner_text(".set")
+        assert "0-0-100" in page.inner_text("#ranges")
+        assert "not a medical device" in page.inner_text("footer")
+        assert page.locator(".trend tbody tr").count() == 2
+        assert page.locator("svg").count() == 2
+        assert page.pdf().startswith(b"%PDF")
+        assert len(requests) == 1
+        browser.close()
+
+
+def test_results_may_go_beside_their_motion_and_nobody_gives_a_warning(tmp_path, capsys):
+    motion = squats(waves(100))
+    motion.positions_m[:] = float("nan")
+    before = saved(tmp_path / "joints.csv", motion).stat()
+    assert analyze(tmp_path / "joints.csv", tmp_path, "--exercise", "squat") == 0
+    assert (tmp_path / "joints.csv").stat().st_mtime == before.st_mtime
+    assert json.loads((tmp_path / "summary.json").read_text())["repetitions"] == []
+    assert "only 0%" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ([], "Add --exercise"),
+        (["--exercise", "sqat"], "sit_to_stand"),
+        (["--exercise", "high_five"], "live --partner"),
+        (["--exercise", "squat", "--reference", "absent.csv"], "does not exist"),
+        (["--exercise", "warm_up", "--reference", "absent.csv"], "one exercise"),
+    ],
+)
+def test_bad_input_writes_nothing(tmp_path, capsys, flags, message):
+    assert analyze(saved(tmp_path / "a.csv", squats(waves(90))), tmp_path / "out", *flags) == 2
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
