@@ -12,6 +12,7 @@ from motion_restore.cli import graphing
 from motion_restore.errors import InputError
 from motion_restore.formats.output import staged_folder
 from motion_restore.formats.wheels import fetch_from_wheel
+from motion_restore.ros.environment import node_environment
 
 _ROUTINE = "warm_up"
 _RATE_HZ = 30.0
@@ -36,6 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Play the demo."""
+    node_environment()  # which says if ROS is missing, before the filming
     return graphing.run_graph(with_footage(args))
 
 

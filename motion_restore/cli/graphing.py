@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-import tempfile
 from pathlib import Path
 from typing import cast
 
@@ -10,11 +9,13 @@ from motion_restore.cli.coaching import add_coaching_options, coaching_parameter
 from motion_restore.cli.options import add_tracking_options, number
 from motion_restore.cli.viewing import add_view_options, viewer_parameters
 from motion_restore.errors import InputError
-from motion_restore.formats.files import MEGABYTE, require_file
 from motion_restore.formats.output import staged_folder
+from motion_restore.ros.environment import node_environment
 from motion_restore.ros.graph import GraphOptions, Parameters, describe
 from motion_restore.ros.inputs import Inputs, Medium, check_inputs
 from motion_restore.ros.names import NAMESPACE, is_ros_name
+from motion_restore.ros.parameter_file import read_overrides
+from motion_restore.ros.state_folder import state_folder
 from motion_restore.ros.supervisor import NodeFailureError, supervise
 
 FAILED = 1
@@ -30,7 +31,7 @@ def add_graph_options(parser: argparse.ArgumentParser) -> None:
     )
     add_coaching_options(parser)
     parser.add_argument(
-        "--library", type=Path, metavar="FILE", help="name the movements of this motion library"
+        "--library", type=Path, metavar="FILE", help="a motion library whose movements are named"
     )
     parser.add_argument("--no-view", action="store_true", help="leave out the browser view")
     add_view_options(parser)
@@ -83,7 +84,7 @@ def graph_options(args: argparse.Namespace) -> GraphOptions:
             "ik_solver": {"height_m": args.height},
             **listeners,
         },
-        parameter_files=[_parameter_file(args.params)] if args.params else [],
+        overrides=read_overrides(args.params) if args.params else [],
         namespace=f"/{args.namespace.lstrip('/')}",
         role=args.role,
         loop=args.loop,
@@ -95,10 +96,11 @@ def graph_options(args: argparse.Namespace) -> GraphOptions:
 def run_graph(args: argparse.Namespace) -> int:
     """Run the graph as child processes, and return the exit status."""
     options = graph_options(args)
+    node_environment()  # which says if ROS is missing
     print(f"Starting in {options.namespace}. Press Ctrl-C to stop.", file=sys.stderr)
-    with tempfile.TemporaryDirectory(prefix="motion-restore-") as state_folder:
+    with state_folder() as folder:
         try:
-            supervise(describe(options, Path(state_folder)), args.network)
+            supervise(describe(options, folder), args.network)
         except NodeFailureError as error:
             print(f"motion-restore: {error}", file=sys.stderr)
             return FAILED
@@ -151,8 +153,9 @@ def _listeners(args: argparse.Namespace, inputs: Inputs) -> dict[str, Parameters
     if args.library:
         from motion_restore.library.store import open_library
 
-        with open_library(args.library):
-            listeners["recognizer"] = {"library": _absolute(args.library)}
+        with open_library(args.library) as library:
+            library.index()
+        listeners["recognizer"] = {"library": _absolute(args.library)}
     if not args.no_view:
         listeners["viewer"] = cast(Parameters, viewer_parameters(args))
     return listeners
@@ -172,11 +175,6 @@ def _bag_recorder(args: argparse.Namespace, inputs: Inputs) -> Parameters:
     with staged_folder(args.record):
         pass  # it can be written
     return {"folder": _absolute(args.record), "images": args.record_images or None}
-
-
-def _parameter_file(path: Path) -> Path:
-    require_file(path, "parameter file", MEGABYTE)
-    return path.resolve()
 
 
 def _absolute(path: Path | None) -> str | None:

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from motion_restore.ros.inputs import Feed, Inputs, Medium
 from motion_restore.ros.names import NAMESPACE
+from motion_restore.ros.parameter_file import Override
 from motion_restore.ros.process import NodeProcess, Value
 
 ROLES = ("all", "camera", "server")
 CHAIN = ("triangulator", "tracker", "smoother", "ik_solver", "posture_analyzer")
 
 Parameters = Mapping[str, Value | None]
-"""A node's parameters. One that is None or empty is left to the parameter file or the default."""
+"""A node's parameters. One that is None or empty is left to an override or the default."""
 
 _KNOW_THE_RIG = ("triangulator", "bag_player")
 _KNOW_THE_CAMERAS = ("bag_recorder", "viewer")
@@ -32,7 +33,7 @@ class GraphOptions:
     detector: str = "pose"
     listeners: Sequence[str] = ()
     parameters: Mapping[str, Parameters] = field(default_factory=dict)
-    parameter_files: Sequence[Path] = ()
+    overrides: Sequence[Override] = ()
     namespace: str = f"/{NAMESPACE}"
     role: str = "all"
     loop: bool = False
@@ -99,16 +100,21 @@ def _bag_player(options: GraphOptions) -> NodeProcess:
 def _process(
     options: GraphOptions, executable: str, namespace: str = "", own: Parameters | None = None
 ) -> NodeProcess:
-    parameters = {**options.parameters.get(executable, {}), **(own or {})}
+    namespace = namespace or options.namespace
+    parameters: dict[str, Value | None] = {}
+    for override in options.overrides:
+        if f"{namespace}/{executable}".endswith(override.ending):
+            parameters |= override.values
+    parameters |= _given({**options.parameters.get(executable, {}), **(own or {})})
     if executable in _KNOW_THE_RIG:
         parameters |= _rig(options)
     if executable in _KNOW_THE_CAMERAS:
         parameters["cameras"] = options.inputs.cameras
     return NodeProcess(
         executable,
-        namespace or options.namespace,
+        namespace,
         _given(parameters),
-        parameter_files=options.parameter_files,
+        records=executable.endswith("recorder"),
         niceness=_NICENESS.get(executable, 0),
     )
 

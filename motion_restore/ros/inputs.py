@@ -94,7 +94,7 @@ def _bag_feeds(path: Path, rig: Rig, chosen: Sequence[str] | None) -> list[Feed]
     recorded = bag_cameras(path)
     indices = match_cameras(rig.names, [camera.name for camera in recorded], chosen)
     feeds = []
-    for index, camera in sorted(zip(indices, recorded, strict=True), key=lambda pair: pair[0]):
+    for index, camera in zip(indices, recorded, strict=True):
         if camera.size_px:
             fit_to_size(rig.cameras[index], camera.size_px)
         medium = Medium.BAG_IMAGES if camera.has_images else Medium.BAG_KEYPOINTS

@@ -4,7 +4,6 @@ import json
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 BAD_INPUT = 2
 """The exit status of a node that a restart would not help."""
@@ -16,17 +15,17 @@ Value = bool | int | float | str | Sequence[str] | Sequence[float]
 class NodeProcess:
     """`executable` is a module of `ros.nodes`, which names its own node.
 
-    `parameters` override those in `parameter_files`. `images` says that it publishes some. A
-    `source` ends the run when it finishes. A higher `niceness` yields the processor to others.
+    `images` says that it publishes some. A `source` ends the run when it finishes, and one that
+    `records` is stopped last. A higher `niceness` yields the processor to others.
     """
 
     executable: str
     namespace: str
     parameters: Mapping[str, Value] = field(default_factory=dict)
     remappings: Mapping[str, str] = field(default_factory=dict)
-    parameter_files: Sequence[Path] = ()
     images: bool = False
     source: bool = False
+    records: bool = False
     niceness: int = 0
 
     @property
@@ -38,8 +37,6 @@ class NodeProcess:
         """Return the command line that starts it."""
         words = [sys.executable, "-m", f"motion_restore.ros.nodes.{self.executable}", "--ros-args"]
         words.append("--disable-external-lib-logs")  # or every start leaves a file in ~/.ros
-        for path in self.parameter_files:
-            words += ["--params-file", str(path)]
         for old, new in {"__ns": self.namespace, **self.remappings}.items():
             words += ["-r", f"{old}:={new}"]
         for name, value in self.parameters.items():

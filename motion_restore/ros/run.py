@@ -1,5 +1,6 @@
 """Running a node in this process until it finishes or is told to stop."""
 
+import ctypes
 import gc
 import signal
 import sys
@@ -41,6 +42,7 @@ def run(make: Callable[[], StageNode]) -> NoReturn:
                 executor.add_node(member)
             stack.callback(executor.shutdown)
             gc.freeze()  # a full collection of the imported modules would stall a frame
+            ctypes.CDLL(None).malloc_trim(0)  # give back what only the start needed
             while not signals and not node.finished:
                 executor.spin_until_future_complete(Future(), _POLL_S)
     except MotionRestoreError as error:

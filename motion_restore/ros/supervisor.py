@@ -9,7 +9,7 @@ import subprocess
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import IO, cast
 
 from motion_restore.errors import InputError, MotionRestoreError
@@ -21,8 +21,9 @@ _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _PR_SET_PDEATHSIG = 1
 _MAX_DEATHS, _DEATH_MEMORY_S = 5, 60.0
 _POLL_S = 0.1
-_DRAIN_S = 1.0
-_STOP_PATIENCE_S = 20.0  # the recorder writes its report
+_DRAIN_S = 1.0  # for the last frames to pass through
+_STOP_PATIENCE_S = 10.0
+_REPORT_PATIENCE_S = 60.0
 
 _LOG_FORMAT = {
     "RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{severity}] {message}",
@@ -70,6 +71,10 @@ class _Child:
                 self.last_words.append(line)
         return logged
 
+    def raise_bad_input(self) -> None:
+        if self.process.returncode == BAD_INPUT and self.last_words:
+            raise InputError(self.last_words[-1])
+
     def cause(self) -> str:
         status = self.process.returncode
         if status < 0:
@@ -99,13 +104,14 @@ def supervise(nodes: Sequence[NodeProcess], network: bool = False) -> None:
                 if child.process.poll() is not None and not _has_finished(child):
                     _restart(child)
                     remove_abandoned(began_s)
-        # The last frames pass through, while the nodes complain of silent cameras.
-        _wait(children, lambda: bool(signals), _DRAIN_S)
+        time.sleep(0 if signals else _DRAIN_S)
     finally:
         _stop(children, signals)
         remove_abandoned(began_s)
         for number, handler in handlers.items():
             signal.signal(number, handler)
+    for child in () if signals else children:
+        child.raise_bad_input()
 
 
 def _has_finished(child: _Child) -> bool:
@@ -119,8 +125,7 @@ def _sources_ended(children: Sequence[_Child]) -> bool:
 
 def _restart(child: _Child) -> None:
     _say(child.read_log())
-    if child.process.returncode == BAD_INPUT and child.last_words:
-        raise InputError(child.last_words[-1])
+    child.raise_bad_input()
     name, now_s = child.node.full_name, time.monotonic()
     child.deaths_s.append(now_s)
     if len(child.deaths_s) == _MAX_DEATHS and now_s - child.deaths_s[0] < _DEATH_MEMORY_S:
@@ -134,33 +139,26 @@ def _restart(child: _Child) -> None:
 
 
 def _stop(children: Sequence[_Child], signals: list[int]) -> None:
-    """Ask every process to end. Kill those that do not, or all after a second Ctrl-C."""
+    """Ask every process to end. Kill those that do not, or all at the third Ctrl-C."""
     for child in children:
-        child.process.terminate()
         child.process.send_signal(signal.SIGCONT)
-
-    def over() -> bool:
-        return signals.count(signal.SIGINT) > 2 or not _running(children)
-
-    logged = _wait(children, over, _STOP_PATIENCE_S)
-    for child in children:
-        child.process.kill()
-        child.process.wait()
-        logged += child.read_log()
-        child.pipe.close()
-    _say(logged)
+    for records, patience_s in ((False, _STOP_PATIENCE_S), (True, _REPORT_PATIENCE_S)):
+        wave = [child for child in children if child.node.records == records]
+        for child in wave:
+            child.read_log()  # what it has said since the sources ended is of their silence
+            child.process.terminate()
+        deadline_s = time.monotonic() + patience_s
+        while _running(wave) and time.monotonic() < deadline_s and signals.count(signal.SIGINT) < 3:
+            _say(_listen(wave))
+        for child in wave:
+            child.process.kill()
+            child.process.wait()
+            _say(child.read_log())
+            child.pipe.close()
 
 
 def _running(children: Sequence[_Child]) -> list[_Child]:
     return [child for child in children if child.process.poll() is None]
-
-
-def _wait(children: Sequence[_Child], done: Callable[[], bool], timeout_s: float) -> list[str]:
-    deadline_s = time.monotonic() + timeout_s
-    logged = []
-    while not done() and time.monotonic() < deadline_s:
-        logged += _listen(children)
-    return logged
 
 
 def _listen(children: Sequence[_Child]) -> list[str]:

@@ -1,6 +1,7 @@
 """The `triangulator` node: from every camera's keypoints to points in space."""
 
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -13,7 +14,7 @@ from motion_restore.camera.rig import Rig
 from motion_restore.camera.setup import Setup
 from motion_restore.detect.choices import DETECTORS
 from motion_restore.detect.keypoints import Keypoints
-from motion_restore.errors import ChoiceError
+from motion_restore.errors import ChoiceError, InputError
 from motion_restore.formats.clouds import keypoints_from_cloud
 from motion_restore.ros import qos
 from motion_restore.ros.cameras import declare_rig, declare_unit
@@ -29,6 +30,7 @@ from motion_restore.track.triangulator import Triangulator, TriangulatorSettings
 Step = Callable[[Sequence[Keypoints]], Points]
 
 _SILENCE_POLL_S = 0.1
+_MAX_HELD = 8
 
 
 class TriangulatorNode(StageNode):
@@ -50,7 +52,9 @@ class TriangulatorNode(StageNode):
         self._frames = RigFrames(self)
         self._publisher = self.create_publisher(PointCloud2, "points/triangulated", qos.RELIABLE)
         self._setup: Setup | None = None
-        self._adopt(self._monitor.setup)
+        self._unchecked = self._monitor.setup
+        self._adopt(self._unchecked)
+        self._waiting: deque[Sequence[Keypoints]] = deque()
         self._last_ns: int | None = None
         self._last_s = 0.0
         timeout_s = declare_timeout(self)
@@ -61,6 +65,11 @@ class TriangulatorNode(StageNode):
         for index, name in enumerate(rig.names):
             self.subscribe(PointCloud2, f"{name}/keypoints", partial(self._on_keypoints, index))
         self.every(_SILENCE_POLL_S, self._end_in_silence)
+
+    def close(self) -> None:
+        """Fail the run if it ends on a set-up that gives no skeleton."""
+        if failure := self._monitor.setup.failure:
+            raise InputError(str(failure))
 
     def _declare_method(self) -> Callable[[Rig], Step]:
         detector = self.parameter("detector", DETECTORS[0], "Where the keypoints come from.")
@@ -82,9 +91,15 @@ class TriangulatorNode(StageNode):
         self._monitor.step(index, keypoints)
         if self._monitor.setup is not self._setup:
             self._adopt(self._monitor.setup)
-        for views in self._pairer.step(index, keypoints):
-            wrong = self._monitor.setup.failure
+        self._waiting.extend(self._pairer.step(index, keypoints))
+        while self._waiting and not self._awaits_check(self._waiting[0]):
+            views, wrong = self._waiting.popleft(), self._monitor.setup.failure
             self._publish(Points.missing(views[0].stamp_ns) if wrong else self._step(views))
+
+    def _awaits_check(self, views: Sequence[Keypoints]) -> bool:
+        """Hold the first sight of a person for the few frames until the set-up is checked."""
+        unchecked = self._setup is self._unchecked and len(self._waiting) < _MAX_HELD
+        return unchecked and sum(not view.lost for view in views) >= 2
 
     def _adopt(self, setup: Setup) -> None:
         if self._setup is None or setup.rig is not self._setup.rig:

@@ -1,0 +1,130 @@
+"""The coach and the recorder, as real processes that get killed."""
+
+import json
+from itertools import count
+
+import pytest
+from sensor_msgs.msg import PointCloud2
+from std_msgs.msg import String
+from visualization_msgs.msg import Marker, MarkerArray
+
+from motion_restore.analysis.events import encode, event
+from motion_restore.cli.main import main
+from motion_restore.formats import session
+from motion_restore.formats.clouds import points_from_cloud
+from motion_restore.formats.joints_csv import write_joints
+from motion_restore.ros import qos
+from motion_restore.ros.messages import points_message
+from motion_restore.stamped import to_ns
+from test.analysis.poses import squats, waves
+from test.ros.kit import Probe, running, wait_until
+
+RATE_HZ = 10
+SQUAT = squats(waves(100, rate_hz=RATE_HZ), RATE_HZ)  # fewer frames than a subscriber queues
+
+
+class Patient:
+    """Performs without waiting for the clock, and reads what the browser would."""
+
+    def __init__(self, probe):
+        self.probe, self._frames = probe, count(1000)
+        self._statuses = probe.listen(String, "coach/status", qos.LATCHED)
+        self._events = probe.listen(String, "events", qos.EVENTS)
+        self.time_s = 0.0
+
+    def perform(self, motion=SQUAT):
+        for points in motion.as_points():
+            self.time_s = next(self._frames) / RATE_HZ
+            self.probe.publish("skeleton", points_message(points.at(to_ns(self.time_s))))
+
+    def send(self, topic, **message):
+        self.probe.publish(topic, String(data=encode(message)))
+
+    def sees(self, **expected):
+        def shown():
+            status = json.loads(self._statuses[-1].data) if self._statuses else {}
+            return status if expected.items() <= status.items() else None
+
+        return wait_until(shown, f"the status {expected}")
+
+    def events(self, kind):
+        events = (json.loads(message.data) for message in self._events)
+        return [item for item in events if item["type"] == kind]
+
+
+@pytest.fixture
+def patient():
+    with Probe() as probe:
+        yield Patient(probe)
+
+
+def test_the_count_and_the_session_outlive_kill_9(patient, tmp_path):
+    folder, probe = tmp_path / "session", patient.probe
+    write_joints(tmp_path / "correct.csv", SQUAT)
+    shared = {"state_folder": str(tmp_path)}
+    coaching = {"exercise": "squat", "references": [str(tmp_path / "correct.csv")], **shared}
+    ghosts = probe.listen(PointCloud2, "reference/skeleton")
+    for done in (1, 2):
+        with (
+            running("coach", **coaching) as coach,
+            running("recorder", folder=str(folder), person="Kim", **shared) as recorder,
+        ):
+            for node in ("coach", "recorder"):
+                probe.wait_for_node(node)
+                probe.wait_for_node(node)  # by its second entry it has found the other nodes
+            patient.perform()
+            assert patient.sees(count=done)["score"] > 90
+            wait_until(lambda done=done: saved(folder) == (done * len(SQUAT), done))
+            coach.kill()
+            recorder.kill()
+    assert not points_from_cloud(ghosts[-1]).lost
+    assert main(["analyze", str(folder), "--out", str(tmp_path / "out")]) == 0
+    summary = json.loads((tmp_path / "out" / "summary.json").read_text())
+    assert (summary["person"], [item["count"] for item in summary["repetitions"]]) == (
+        "Kim",
+        [1, 2],
+    )
+    assert {path.name for path in folder.iterdir()} == {
+        "session.json",
+        "joints.csv",
+        "events.jsonl",
+    }
+
+
+def saved(folder):
+    if not (folder / session.JOINTS).exists():
+        return None
+    frames = (folder / session.JOINTS).read_text().count("\n") - 1
+    return frames, sum(len(record.repetitions) for record in session.read_sets(folder))
+
+
+def test_it_follows_the_recognizer_the_browser_and_the_partner(patient):
+    markers = patient.probe.listen(MarkerArray, "markers")
+    with running("coach"):
+        assert "step_up" in patient.sees(state="idle")["exercises"]
+        patient.perform()
+        patient.sees(tracking=True)
+        patient.send(
+            "events", **event("recognised", 0, label="Squat", start_s=patient.time_s - 2.5)
+        )
+        patient.sees(exercise="squat", count=1)
+
+        patient.send("coach/command", command="start", exercise="high_five")
+        patient.sees(exercise="high_five")
+        patient.perform()
+        wait_until(lambda: len(patient.events("started")) == 2)
+        patient.send("events", **event("contact", patient.time_s - 2, side="left"))
+        patient.sees(count=1)
+
+        patient.send("coach/command", command="start", exercise="step_up")
+        patient.sees(exercise="step_up")
+        patient.perform()
+        stair = wait_until(lambda: markers)[-1].markers[0]
+        assert (stair.type, stair.scale.z, stair.pose.position.z) == (Marker.CUBE, 0.15, 0.075)
+        patient.send("events", **event("lost", patient.time_s))
+        patient.sees(cue="step_into_view", tracking=False)
+
+        patient.send("coach/command", command="start", exercise="my_own.yaml")
+        patient.probe.wait_for_status("coach", "Unknown exercise")
+        patient.send("coach/command", command="stop")
+        patient.sees(state="idle")

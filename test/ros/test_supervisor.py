@@ -1,0 +1,93 @@
+"""How a run ends, and what outlives a node. These graphs take keypoints, which is cheap."""
+
+import json
+from pathlib import Path
+
+import pytest
+from sensor_msgs.msg import PointCloud2
+from std_msgs.msg import String
+
+from motion_restore.ros import qos
+from motion_restore.sim.rigs import front_rig
+from motion_restore.sim.routine import repeated
+from test.ros.kit import Probe, wait_until
+from test.ros.scenes import (
+    Live,
+    Performer,
+    calibration_file,
+    is_alive,
+    next_tracked,
+    patient_parameters,
+    write_keypoint_bag,
+)
+
+RIG = front_rig()
+SQUAT = repeated("squat", 1, rest_s=0.3).motion(1.7, 10)
+
+
+@pytest.fixture
+def server(tmp_path):
+    """The words of a `live` that waits for keypoints."""
+    return "--role", "server", "--calibration", calibration_file(tmp_path, RIG)
+
+
+def test_the_count_and_the_session_outlive_their_nodes(server, tmp_path):
+    coached = "--exercise", "squat", "--sessions", tmp_path, *patient_parameters(tmp_path)
+    with Probe() as probe, Live(*server, *coached) as live, Performer(probe, SQUAT, RIG.cameras):
+        events = probe.listen(String, "events", qos.EVENTS)
+
+        def counts():
+            decoded = [json.loads(event.data) for event in events]
+            return [e["count"] for e in decoded if e["type"] == "repetition" and e["complete"]]
+
+        wait_until(counts, "a repetition")
+        probe.wait_for_node("coach")
+        live.kill_node("coach")
+        live.kill_node("recorder")
+        before = len(counts())
+        wait_until(lambda: len(counts()) > before, "another repetition")
+        probe.wait_for_node("recorder")
+        assert counts() == list(range(1, len(counts()) + 1))
+        assert live.stop() == 0
+    assert len(list(tmp_path.rglob("report.html"))) == 1
+
+
+def test_a_node_that_keeps_dying_stops_the_run_with_its_cause(server):
+    with Live(*server) as live:
+        wait_until(lambda: "recorder" in live.nodes())
+        others = live.nodes().values()
+        for _ in range(5):
+            live.kill_node("tracker")
+        assert live.wait() == 1
+        assert "The node /motion_restore/tracker keeps dying (signal 9" in live.output
+        assert not any(map(is_alive, others))
+
+
+def test_a_crash_of_the_parent_leaves_nothing_in_the_way_of_the_next_run(server):
+    with Probe() as probe, Performer(probe, SQUAT, RIG.cameras):
+        skeletons = probe.listen(PointCloud2, "skeleton")
+        with Live(*server) as crashing:
+            next_tracked(skeletons)
+            pids = crashing.nodes().values()
+            words = Path(f"/proc/{min(pids)}/cmdline").read_text().split("\0")
+            crashing.kill()
+            wait_until(lambda: not any(map(is_alive, pids)), "the nodes to end")
+        state = next(word for word in words if word.startswith("state_folder:="))
+        with Live(*server):
+            next_tracked(skeletons)
+        assert not Path(json.loads(state.partition(":=")[2])).exists()
+
+
+def test_a_setting_out_of_range_stops_the_run_with_one_message(server, tmp_path):
+    (tmp_path / "own.yaml").write_text("smoother:\n  ros__parameters:\n    lag_s: 99\n")
+    with Live(*server, "--params", tmp_path / "own.yaml") as live:
+        assert live.wait() == 2
+        assert live.output.count("lag_s is 99.0. Give a value from 0.0 to 10.0.") == 1
+
+
+def test_a_recording_that_ends_without_a_usable_set_up_is_bad_input(tmp_path):
+    bag = write_keypoint_bag(tmp_path / "bag", SQUAT, RIG)
+    words = "--calibration", calibration_file(tmp_path, RIG), "--cameras", "cam2", "cam1"
+    with Live(bag, *words) as live:
+        assert live.wait() == 2
+        assert "motion-restore: The sources are swapped" in live.output

@@ -1,0 +1,104 @@
+"""The triangulator node under the clocks and calibrations that users bring."""
+
+import time
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+from diagnostic_msgs.msg import DiagnosticStatus
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import PointCloud2
+
+from motion_restore.camera.rig import Rig
+from motion_restore.formats.clouds import stamp_of
+from motion_restore.ros.messages import header, keypoints_message
+from motion_restore.sim.rigs import front_rig
+from motion_restore.sim.routine import calisthenics
+from motion_restore.stamped import to_ns
+from test.ros.kit import Probe, running, wait_until
+from test.ros.scenes import calibration_file, seen_by, tracked
+
+RATE_HZ = 20
+MOTION = calisthenics(rate_hz=RATE_HZ)
+RIG = front_rig()
+START_S = 1000
+
+
+@contextmanager
+def triangulator(folder, rig=RIG, **parameters):
+    """Yield a probe, and the list of the node's output."""
+    calibration = [str(calibration_file(folder, rig))]
+    parameters |= {"calibration": calibration, "timeout_s": 600}
+    with Probe() as probe, running("triangulator", **parameters):
+        clouds = probe.listen(PointCloud2, "points/triangulated")
+        probe.wait_for_node("triangulator")
+        yield probe, clouds
+
+
+def send(probe, frames, *, errors_s=(0, 0), cameras=RIG.cameras):
+    for frame in frames:
+        for name, camera, error_s in zip(RIG.names, cameras, errors_s, strict=True):
+            stamp_ns = to_ns(START_S + frame / RATE_HZ + error_s)
+            keypoints = seen_by(camera, MOTION.positions_m[frame], stamp_ns)
+            probe.publish(f"{name}/keypoints", keypoints_message(keypoints))
+        time.sleep(0.01)
+
+
+def errors_m(clouds):
+    found = tracked(clouds)
+    frames = [round((points.time_s - START_S) * RATE_HZ) for points in found]
+    positions_m = np.array([points.positions_m for points in found])
+    return np.linalg.norm(positions_m - MOTION.positions_m[frames], axis=2).mean(axis=1)
+
+
+def reach(clouds, frame):
+    wait_until(lambda: clouds and stamp_of(clouds[-1]) == to_ns(START_S + frame / RATE_HZ))
+
+
+def test_stamps_that_are_off_are_corrected_and_reported(tmp_path):
+    with triangulator(tmp_path) as (probe, clouds):
+        send(probe, range(240), errors_s=(0, 0.6))
+        status = probe.wait_for_status("triangulator", "0.60")
+        assert status.level == DiagnosticStatus.WARN
+        wait_until(lambda: stamp_of(clouds[-1]) > to_ns(START_S + 11))
+        assert errors_m(clouds[-20:]).max() < 0.005
+
+
+def test_time_restarts_for_a_loop_but_not_for_one_late_message(tmp_path):
+    with triangulator(tmp_path) as (probe, clouds):
+        send(probe, [*range(30), 5, *range(30, 40)])
+        reach(clouds, 39)
+        assert np.diff([stamp_of(cloud) for cloud in clouds]).min() > 0
+        clouds.clear()
+        send(probe, range(20))
+        reach(clouds, 19)
+        assert len(errors_m(clouds)) >= 17
+        assert errors_m(clouds).max() < 0.005
+
+
+def test_a_calibration_in_millimetres_is_converted_and_reported(tmp_path):
+    rig = Rig(tuple(replace(c, translation_m=1000 * c.translation_m) for c in RIG.cameras))
+    with triangulator(tmp_path, rig) as (probe, clouds):
+        send(probe, range(30))
+        reach(clouds, 29)
+        probe.wait_for_status("triangulator", "millimetres")
+        assert errors_m(clouds).max() < 0.005
+
+
+def test_swapped_cameras_are_named_and_give_no_skeleton(tmp_path):
+    with triangulator(tmp_path) as (probe, clouds):
+        send(probe, range(120), cameras=RIG.cameras[::-1])
+        status = probe.wait_for_status("triangulator", "swapped")
+        assert status.level == DiagnosticStatus.ERROR
+        assert not tracked(clouds)
+
+
+def test_simulated_time_stamps_what_has_no_stamp(tmp_path):
+    with triangulator(tmp_path, use_sim_time=True) as (probe, clouds):
+
+        def answered():
+            probe.publish("/clock", Clock(clock=header(to_ns(77)).stamp))
+            send(probe, [0], errors_s=(-START_S, -START_S))
+            return [cloud for cloud in clouds if stamp_of(cloud) == to_ns(77)]
+
+        assert tracked(wait_until(answered))
