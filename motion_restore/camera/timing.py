@@ -70,7 +70,7 @@ def match_signals(
         return None
     rough = _Match(first, second, usable, _COARSE_SAMPLES)
     lags = np.arange(-reach, reach + 1, _COARSE_STEP)
-    mismatch = np.array([rough.mismatch(lag) for lag in lags])
+    mismatch = np.array([rough.mismatch(lag) for lag in lags.tolist()])
     dips = np.flatnonzero((mismatch[1:-1] < mismatch[:-2]) & (mismatch[1:-1] <= mismatch[2:])) + 1
     fine = _Match(first, second, usable, _FINE_SAMPLES)
     fits = [fine.refined(lags[dip]) for dip in dips[mismatch[dips].argsort()[:_RIVALS]]]

@@ -5,7 +5,7 @@ import heapq
 import itertools
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 import numpy as np
@@ -97,7 +97,7 @@ def _collect(footage: Sequence[Footage], finder: BoardFinder, guide: Guide) -> l
     _prompt(footage, "Move the board slowly. Press Ctrl-C to calibrate with the views so far.")
     total = sum(each.frame_count for each in excerpts)
     frames = tqdm(_in_order(excerpts), "Looking", total, disable=live or not sys.stderr.isatty())
-    with suppress(KeyboardInterrupt) if live else suppress():
+    with suppress(KeyboardInterrupt) if live else nullcontext():
         for index, frame in frames:
             if corners := finder.step(frame):
                 sightings[index].append(corners)

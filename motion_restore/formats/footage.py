@@ -18,6 +18,8 @@ from motion_restore.formats.photos import Photos, open_photos, photo_paths
 from motion_restore.formats.recording import open_video
 from motion_restore.formats.video import Video
 
+_Opened = Device | Video | Photos | BagCamera
+
 _JITTER_S = 0.01
 
 
@@ -26,7 +28,7 @@ class Footage:
     """One camera's frames from `start_s` on, for `seconds`, and at least `period_s` apart."""
 
     name: str
-    source: Device | Video | Photos | BagCamera
+    source: _Opened
     period_s: float = 0.0
     start_s: float = 0.0
     seconds: float = math.inf
@@ -105,7 +107,7 @@ def open_footage(
     if not len(set(labels)) == len(labels) == len(sets or paths):
         raise InputError("Each camera needs a name of its own. Give them in order with --cameras.")
     with ExitStack() as devices:
-        sources = sets or [
+        sources: Sequence[_Opened] = sets or [
             _open(path, lenses[index] if lenses else None, devices)
             for index, path in enumerate(paths)
         ]

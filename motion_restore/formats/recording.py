@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 from motion_restore.camera.frame import Frame
 from motion_restore.camera.model import Camera
@@ -18,6 +19,25 @@ from motion_restore.formats.video import Video
 from motion_restore.stamped import StampedT
 
 
+class Source(Protocol):
+    """One camera's part of a recording."""
+
+    @property
+    def size_px(self) -> tuple[int, int] | None:
+        """Width and height, or None if there are no images."""
+
+    @property
+    def frame_count(self) -> int:
+        """About how many frames there are."""
+
+    @property
+    def damage(self) -> str | None:
+        """After reading, how much could be read if not all."""
+
+    def frames(self) -> Iterator[Frame]:
+        """Yield the images."""
+
+
 @dataclass(frozen=True, eq=False)
 class Recording:
     """What each camera recorded, and the rig for images of that size.
@@ -26,7 +46,7 @@ class Recording:
     """
 
     rig: Rig
-    sources: Sequence[Video | BagCamera]
+    sources: Sequence[Source]
     notes: Sequence[str]
     origin_ns: int = 0
 

@@ -22,7 +22,7 @@ _CONE_SHARE = 0.3  # the length of a camera's cone, as a share of the rig's size
 
 
 def draw_rig(path: Path, rig: Rig, *, on_floor: bool) -> None:
-    """Write a plan and an elevation. A rig that is not `on_floor` is in its first camera's frame."""
+    """Write a plan and an elevation. A rig not `on_floor` is in its first camera's frame."""
     figure = Figure(figsize=(11, 5), layout="constrained")
     panels = _ON_FLOOR if on_floor else _IN_CAMERA
     for axes, (title, right, right_name, up, up_name) in zip(

@@ -41,13 +41,13 @@ class Board:
     def corners_m(self) -> FloatArray:
         """[corners, 3]: where four squares meet, row by row."""
         y, x = np.mgrid[1 : self.rows, 1 : self.columns].reshape(2, -1)
-        return np.column_stack([x, y, np.zeros(len(x))]) * self.square_m
+        return np.asarray(np.column_stack([x, y, np.zeros(len(x))]) * self.square_m)
 
     @property
     def light_squares(self) -> IntArray:
         """[squares, 2]: the column and row of each, in the order of the markers' numbers."""
         y, x = np.mgrid[: self.rows, : self.columns].reshape(2, -1)
-        return np.column_stack([x, y])[(x + y) % 2 != self.legacy]
+        return np.asarray(np.column_stack([x, y])[(x + y) % 2 != self.legacy])
 
     @property
     def marker_corners_m(self) -> FloatArray:
@@ -65,7 +65,8 @@ class Board:
     def cells(self, marker: int) -> IntArray:
         """Return a marker's picture with its border, one element a cell, 0 where it is dark."""
         dictionary = aruco_dictionary(self.dictionary)
-        draw = getattr(dictionary, "generateImageMarker", None) or dictionary.drawMarker  # 4.6
+        old = hasattr(dictionary, "drawMarker")  # OpenCV 4.6
+        draw = getattr(dictionary, "drawMarker" if old else "generateImageMarker")
         return np.asarray(draw(marker, dictionary.markerSize + 2), np.intp)
 
 

@@ -130,7 +130,7 @@ def _linearise(
         add(columns, weights * residuals.ravel(), jacobian * (weights / sigma_px)[:, None])
     for index, camera in enumerate(bundle.cameras if bundle.free_lenses else []):
         residuals, jacobian = _oddness(cameras[index, _POSE:_LAG], camera.size_px)
-        cost += residuals @ residuals
+        cost += float(residuals @ residuals)
         add(index * _CAMERA + np.arange(_POSE, _LAG), residuals, jacobian)
     return cost, gradient, hessian
 
@@ -143,7 +143,8 @@ def _project(
     pixels, jacobian = cv2.projectPoints(corners_m, turn, shift, _matrix(camera), camera[10:_LAG])
     by_poses = jacobian[:, :_POSE] @ np.block([parts[:4], parts[4:]])
     by_board, by_camera = by_poses[:, :_POSE], by_poses[:, _POSE:]
-    return pixels.reshape(-1, 2), np.hstack([by_camera, jacobian[:, _POSE:], by_board])
+    derivatives = np.hstack([by_camera, jacobian[:, _POSE:], by_board])
+    return np.asarray(pixels, float).reshape(-1, 2), derivatives
 
 
 def _oddness(lens: FloatArray, size_px: tuple[int, int]) -> tuple[FloatArray, FloatArray]:

@@ -90,7 +90,7 @@ def _markers(grey: ByteArray, board: Board) -> Markers:
 
 
 def _identify(grey: ByteArray, board: Board) -> Board | None:
-    """Return the variant of a ChArUco board whose layout an image shows, if it shows half of one."""
+    """Return the variant of a ChArUco board that an image shows, if it shows half of one."""
     for dictionary, inverted in itertools.product(DICTIONARIES, (False, True)):
         printed = replace(board, dictionary=dictionary, inverted=inverted)
         count = board.columns * board.rows // 2

@@ -120,12 +120,13 @@ def _first_lens(board: Board, camera: Camera, series: Series) -> Camera:
     )
     if not 0.25 < matrix[0, 0] / camera.focal_px < 6 or abs(distortions.flat[0]) > 0.6:
         return Camera(camera.name, camera.size_px, camera.matrix)
-    return Camera(camera.name, camera.size_px, np.asarray(matrix, float), distortions.ravel())
+    matrix, coefficients = np.asarray(matrix, float), np.asarray(distortions, float).ravel()
+    return Camera(camera.name, camera.size_px, matrix, coefficients)
 
 
 def _judge(start: Bundle, bundle: Bundle, focal_spreads: FloatArray) -> tuple[Finding, ...]:
     """Return a finding for each camera, or raise if one is beyond use."""
-    before, after = (np.isfinite(each.pixels).any(axis=(2, 3)) for each in (start, bundle))
+    before, after = (np.isfinite(each.pixels).sum(axis=(2, 3)) > 0 for each in (start, bundle))
     steady = "Keep the board flat and move it slowly. For videos, check --offsets."
     tilt = "Tilt the board by 30° or more in several directions, and bring it nearer."
     findings = []

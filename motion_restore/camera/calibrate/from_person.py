@@ -167,7 +167,7 @@ def _spreads(fit: BodyFit) -> tuple[float, float]:
 
 
 def _judge(turn_deg: float, distance: float) -> Finding:
-    text = f"The cameras' angles are known to ±{turn_deg:.1f}°, and their distances to ±{distance:.0%}."
+    text = f"The angles are known to ±{turn_deg:.1f}°, and the distances to ±{distance:.0%}."
     if turn_deg > _REFUSE_DEG:
         raise InputError(f"The motion is not enough to calibrate from. {text} {_MOVE}")
     if turn_deg > _WARN_DEG:

@@ -38,7 +38,7 @@ _MIN_CAMERA_HEIGHT_M = 0.1
 def floor_from_person(
     rig: Rig, tracks: Sequence[Track], height_m: float | None
 ) -> tuple[Rig, list[Finding]]:
-    """Stand the rig on the floor, if tracks on one clock show a person upright from head to foot."""
+    """Stand the rig on the floor, if tracks on one clock show a whole person upright."""
     figure = Figure.from_pixels(rig, sample_together(tracks, _SAMPLES)[1])
     ankles_m = figure.positions[:, [leg.end for leg in LEGS.values()]].mean(axis=1)
     spans_m = np.linalg.norm(figure.positions[:, Joint.NECK] - ankles_m, axis=1)
