@@ -16,6 +16,15 @@
     # 600.0)
     memory_s: 3.0
 
+/**/blob_detector:
+  ros__parameters:
+    # How long an input may be silent before it is named.
+    timeout_s: 0.6
+    # Images are shrunk by a whole factor to about this short side. (120 to 2160)
+    working_px: 360
+    # How long the T-pose must be held still. (0.0 to 10.0)
+    hold_s: 0.2
+
 /**/triangulator:
   ros__parameters:
     # How far a camera may fall behind before it is left out. (0.0 to 3600.0)

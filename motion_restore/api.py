@@ -76,7 +76,8 @@ def process(
         setup = inspect_setup(
             recording.rig, tracks, height_m=height_m, unit=unit, offsets_s=offsets_s
         )
-        measured = list(pipeline.triangulate(setup.rig, pipeline.pair(tracks, setup.offsets_s)))
+        groups = pipeline.pair(tracks, setup.offsets_s)
+        measured = list(pipeline.triangulate(setup.rig, groups, detector))
         if not measured:
             raise InputError(
                 "The sources do not overlap in time. Check that they are of one recording, and "

@@ -9,10 +9,11 @@ from pathlib import Path
 from tqdm import tqdm
 
 from motion_restore.camera.frame import Frame
+from motion_restore.detect.blobs.detector import BlobDetector
 from motion_restore.detect.choices import DETECTORS
 from motion_restore.detect.keypoints import Keypoints
 from motion_restore.detect.pose import PoseDetector, PoseSettings
-from motion_restore.errors import ChoiceError
+from motion_restore.errors import ChoiceError, InputError
 from motion_restore.formats.recording import Recording
 from motion_restore.formats.weights import pose_weights
 
@@ -36,11 +37,27 @@ class Detection:
         """Return each camera's keypoints. `progress` draws a bar on standard error."""
         if not recording.has_images:
             return recording.keypoints()
+        if self.detector == "blob":
+            return _blobs(recording, progress)
         rig = recording.rig
         settings = PoseSettings(patient=self.patient)
         weights = pose_weights(self.models, heavy=self.heavy)
         steps = [PoseDetector(weights, rig, index, settings).step for index in range(len(rig))]
         return _side_by_side(steps, recording, progress)
+
+
+def _blobs(recording: Recording, progress: bool) -> list[list[Keypoints]]:
+    """Return the blobs, or say what was still awaited if fewer than two cameras learned them."""
+    rig = recording.rig
+    detectors = [BlobDetector(rig, index) for index in range(len(rig))]
+    tracks = _side_by_side([detector.step for detector in detectors], recording, progress)
+    blind = [index for index, track in enumerate(tracks) if all(view.lost for view in track)]
+    if len(rig) - len(blind) < 2:
+        raise InputError(
+            f"Camera {rig.names[blind[0]]} found no colour blobs. {detectors[blind[0]].status} "
+            "--detector blob needs a recording that begins with the empty room, then a T-pose."
+        )
+    return tracks
 
 
 def _side_by_side(

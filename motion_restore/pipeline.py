@@ -10,6 +10,7 @@ from motion_restore.detect.keypoints import Keypoints
 from motion_restore.ik.measure import measure
 from motion_restore.ik.solver import IkSettings, IkSolver
 from motion_restore.stamped import to_ns
+from motion_restore.track.blobs import BlobTriangulator
 from motion_restore.track.pairing import SAME_INSTANT_NS, ViewPairer, ViewT
 from motion_restore.track.smoother import Smoother, SmootherSettings
 from motion_restore.track.tracker import Tracker
@@ -48,12 +49,17 @@ def pair(
     yield from (group for group in groups() if start_ns <= group[0].stamp_ns <= end_ns)
 
 
-def triangulate(rig: Rig, groups: Iterable[Sequence[Keypoints]]) -> Iterator[Points]:
+def triangulate(
+    rig: Rig, groups: Iterable[Sequence[Keypoints]], detector: str = "pose"
+) -> Iterator[Points]:
     """Yield each instant's joints.
 
-    The opening frames are first played backwards, so that left and right are settled on more than
-    one frame by the time that the first one counts.
+    The pose detector's opening frames are first played backwards, so that left and right are
+    settled on more than one frame by the time that the first one counts. Blobs have the T-pose.
     """
+    if detector == "blob":
+        yield from map(BlobTriangulator(rig).step, groups)
+        return
     triangulator, groups = Triangulator(rig), iter(groups)
     opening = [group for _, group in zip(range(_LEAD_IN_FRAMES), groups, strict=False)]
     for group in opening[:0:-1]:

@@ -8,6 +8,9 @@ from motion_restore.arrays import FloatArray
 from motion_restore.body.joints import HALVES, JOINT_COUNT, MIRROR
 from motion_restore.stamped import Stamped
 
+TRACE_CONFIDENCE = 0.4
+"""The most that blobs give an elbow or knee: it lies on the limb's line, but anywhere along it."""
+
 
 @dataclass(frozen=True, eq=False)
 class Keypoints(Stamped):

@@ -61,7 +61,7 @@ class Room:
         """Return the empty room as this camera sees it."""
         rays = _pixel_rays(camera)
         origin_m = camera.position_m.astype(np.float32)[:, None, None]
-        inverse = 1 / np.where(rays == 0, np.float32(1e-9), rays)
+        inverse = np.reciprocal(np.where(rays == 0, np.float32(1e-9), rays))
         exits_m = _crossings_m(self.shell, origin_m, inverse).max(axis=0)
         depth_m, face = exits_m.min(axis=0), exits_m.argmin(axis=0)
         image = self._shell_colours(origin_m + rays * depth_m, face, rays[2] < 0)

@@ -56,7 +56,8 @@ class ColourRange:
 
     def resembles(self, other: "ColourRange", within: float = _ALIKE) -> bool:
         """Say whether either range holds the other's colour."""
-        return min(self.distance(other.bgr[None])[0], other.distance(self.bgr[None])[0]) < within
+        gaps = self.distance(other.bgr[None])[0], other.distance(self.bgr[None])[0]
+        return bool(min(gaps) < within)
 
 
 class Palette:
@@ -151,8 +152,8 @@ def _regions(part: Part, pixels: IntArray, colours: FloatArray) -> Iterator[Colo
         if not left.any():
             return
         seed = np.flatnonzero(left)[_typical(colours[left])]
-        similar = ColourRange(part, colours[seed], _GROWING_SHADES).distance(colours)
-        similar = left & (similar < _GROWING_TOLERANCE)
+        gaps = ColourRange(part, colours[seed], _GROWING_SHADES).distance(colours)
+        similar = left & (gaps < _GROWING_TOLERANCE)
         if similar.mean() < _MIN_REGION_SHARE and not left.all():
             return
         region = colours[_grown(pixels, similar, seed)]

@@ -10,8 +10,9 @@ from motion_restore.body.joints import ARMS, LEGS, Joint
 from motion_restore.camera.frame import Frame
 from motion_restore.camera.rig import Rig
 from motion_restore.detect.blobs.background import Background
-from motion_restore.detect.blobs.colours import ColourRange, Palette, learn_palette
+from motion_restore.detect.blobs.colours import Palette, learn_palette
 from motion_restore.detect.blobs.features import Build, FeatureFinder
+from motion_restore.detect.blobs.lesson import Lesson
 from motion_restore.detect.blobs.runs import find_blobs
 from motion_restore.detect.blobs.silhouette import MIN_PERSON_SHARE, label_parts, silhouettes
 from motion_restore.detect.blobs.t_pose import TPose, find_t_pose
@@ -46,15 +47,6 @@ class BlobSettings(Settings):
     hold_s: float = setting(0.2, "How long the T-pose must be held still.", within=(0.0, 10.0))
 
 
-@dataclass(frozen=True, eq=False)
-class Lesson:
-    """All that a detector learned, so that another can carry on without a new T-pose."""
-
-    room_bgr: ByteArray
-    ranges: tuple[ColourRange, ...]
-    build: Build
-
-
 class BlobDetector:
     """Colour blobs in one camera's images. `status` tells the user what it is waiting for."""
 
@@ -86,6 +78,11 @@ class BlobDetector:
     def ready(self) -> bool:
         """Whether the person has been learned."""
         return self.lesson is not None
+
+    @property
+    def refused(self) -> bool:
+        """Whether `status` says that the person's colours will not do."""
+        return self.status == self._refusal
 
     def step(self, frame: Frame) -> Keypoints:
         """Return the features, in pixels of the calibration's image size.

@@ -13,9 +13,7 @@ from motion_restore.detect.blobs.runs import find_blobs
 from motion_restore.detect.blobs.silhouette import PartImage
 from motion_restore.detect.blobs.t_pose import TPose
 from motion_restore.detect.blobs.trunk import having
-
-TRACE_CONFIDENCE = 0.4
-"""The most that an elbow or knee gets: it lies on the limb's line, but anywhere along it."""
+from motion_restore.detect.keypoints import TRACE_CONFIDENCE
 
 _MEMORY_S = 0.5
 _SCALE_TIME_CONSTANT_S = 0.5

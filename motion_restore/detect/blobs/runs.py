@@ -75,7 +75,8 @@ def find_blobs(mask: BoolArray, min_area: float = 1) -> list[Blob]:
 
 def _ranges(starts: IntArray, lengths: IntArray) -> IntArray:
     """Return the ranges of these starts and lengths, end to end."""
-    return np.arange(lengths.sum()) + np.repeat(starts - lengths.cumsum() + lengths, lengths)
+    firsts = np.repeat(starts - lengths.cumsum() + lengths, lengths)
+    return np.asarray(np.arange(len(firsts)) + firsts)
 
 
 def _merged(count: int, lower: IntArray, upper: IntArray) -> IntArray:

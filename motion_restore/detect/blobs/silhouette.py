@@ -42,9 +42,10 @@ def silhouettes(
     for darkest in (_DARKEST_SHADOW, _LIGHT_SHADOW):
         mask = np.zeros(changed.shape, np.uint8)
         mask.flat[where] = shadow_distance(colours, room, darkest) > background.threshold
-        main, *rest = find_blobs(cv2.medianBlur(mask, 3) > 0, _MIN_PIECE_AREA) or [None]
-        if main is None or main.area < MIN_PERSON_SHARE * mask.size / 2:
+        pieces = find_blobs(cv2.medianBlur(mask, 3) > 0, _MIN_PIECE_AREA)
+        if not pieces or pieces[0].area < MIN_PERSON_SHARE * mask.size / 2:
             continue
+        main, *rest = pieces
         size_px = np.ptp(main.pixels, axis=0).max()
         for reach in _PIECE_REACHES:
             near = [b for b in rest if np.hypot(*(b.centre - main.centre)) < reach * size_px]

@@ -101,7 +101,7 @@ def find_torso(labels: ByteArray, shirt: Blob, height_px: float) -> Torso | None
     cv2.drawContours(solid, outline, -1, (1,), cv2.FILLED)
     side = int(0.04 * height_px) * 2 + 1
     closed = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
-    depth = thickness((solid | closed & having(labels, Part.SKIN)) > 0)
+    depth = thickness((solid > 0) | (closed > 0) & having(labels, Part.SKIN))
     radius = float(depth.max())
     if radius < _MIN_TORSO_RADIUS * height_px:
         return None
@@ -120,9 +120,9 @@ def find_torso(labels: ByteArray, shirt: Blob, height_px: float) -> Torso | None
     return Torso(middle, root)
 
 
-def _centroid(weights: FloatArray) -> FloatArray:
+def _centroid(weights: cv2.typing.MatLike) -> FloatArray:
     moments = cv2.moments(weights)
-    return np.array([moments["m10"], moments["m01"]]) / (moments["m00"] or np.nan)
+    return np.asarray(np.divide([moments["m10"], moments["m01"]], moments["m00"] or np.nan))
 
 
 def _disc(like: ByteArray, centre: FloatArray, radius: float) -> BoolArray:

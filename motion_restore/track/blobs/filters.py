@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from motion_restore.arrays import BoolArray, FloatArray
+from motion_restore.arrays import BoolArray, FloatArray, IntArray
 from motion_restore.camera.rig import Rig
 from motion_restore.track.kalman import KalmanBank
 
@@ -55,8 +55,15 @@ class PairedFilters:
         paired = seen.sum(axis=0) >= 2
         lent = np.where(paired, 0.0, _PREDICTION_WEIGHT)
         found_m = self._rig.intersect(self._rays(), np.where(seen, weights, lent))
-        self._settle(found_m, seen.any(axis=0), paired)
+        self._settle(found_m, seen.sum(axis=0) > 0, paired)
         return found_m
+
+    def exchange(self, pair: IntArray) -> None:
+        """Give two features each other's past."""
+        for values in (self._space.positions, self._space.velocities, self.blind_s):
+            values[pair] = values[pair[::-1]]
+        speeds = self._planes.velocities.reshape(len(self._rig), self._count, 2)
+        speeds[:, pair] = speeds[:, pair[::-1]]
 
     def _settle(self, found_m: FloatArray, seen: BoolArray, paired: BoolArray) -> None:
         variances = np.full(self._count, (2 * _NOISE_M) ** 2)

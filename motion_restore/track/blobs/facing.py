@@ -1,0 +1,43 @@
+"""Which way the person faces, and so whether a pair of hands or feet has been mixed up."""
+
+import math
+
+import numpy as np
+
+from motion_restore.arrays import BoolArray, FloatArray
+from motion_restore.ik.vectors import across, cross, unit
+
+_TURN_TIME_S = 0.12
+_TOES_M, _SPREADS_M = 0.05, np.array([[0.6], [0.5]])  # evidence this long counts in full
+_CROSSED_M = np.array([0.1, 0.03])  # hands do cross, and feet seldom
+_DOUBT_TO_SWAP_M_S = np.array([0.06, 0.03])
+_MAX_DOUBT_M = 0.5
+
+
+class Facing:
+    """Follows the direction to the person's left. Arrays of pairs have the arms first."""
+
+    def __init__(self) -> None:
+        self.left = np.zeros(3)
+        self._doubts_m_s = np.zeros(2)
+
+    def step(
+        self, up: FloatArray, spreads_m: FloatArray, toes_m: FloatArray, dt_s: float
+    ) -> BoolArray:
+        """Return [2]: whether the arms, and the legs, have been the wrong way round for a while.
+
+        `spreads_m` [2, 3] runs from each right limb to the left one, and `toes_m` [2, 3] from each
+        ankle to its foot. Toes point forward whichever foot is which, so they undo a mistake.
+        """
+        spreads_m = np.nan_to_num(across(spreads_m, up))
+        forward = np.nan_to_num(toes_m).mean(axis=0) / _TOES_M
+        signs = np.where(spreads_m @ self.left < 0, -1.0, 1.0)[:, None]
+        evidence = cross(up, forward) + (signs * spreads_m / _SPREADS_M).sum(axis=0) / 2
+        share = -math.expm1(-dt_s / _TURN_TIME_S) if self.left.any() else 1.0
+        self.left = across(self.left + share * (evidence - self.left), up)
+
+        crossed_m = np.minimum(-spreads_m @ unit(self.left) - _CROSSED_M, _MAX_DOUBT_M)
+        self._doubts_m_s = np.maximum(self._doubts_m_s + crossed_m * dt_s, 0.0)
+        swaps = self._doubts_m_s > _DOUBT_TO_SWAP_M_S
+        self._doubts_m_s[swaps] = 0.0
+        return swaps

@@ -1,0 +1,75 @@
+"""From the centres of blobs to joints. A wrist or ankle is where a blob meets its limb."""
+
+import math
+
+import numpy as np
+
+from motion_restore.arrays import FloatArray
+from motion_restore.body.joints import JOINT_COUNT, Joint
+from motion_restore.body.points import Points, Source
+from motion_restore.camera.rig import Rig
+from motion_restore.detect.keypoints import TRACE_CONFIDENCE
+from motion_restore.ik.fit import ENDS, MIDDLES, ROOTS, TIPS
+from motion_restore.ik.learner import Learner
+from motion_restore.ik.measure import CAMERA_NOISE_M
+from motion_restore.ik.prior import FITTED
+from motion_restore.ik.trunk import TrunkGuesser
+from motion_restore.ik.vectors import norm
+from motion_restore.track.blobs.limbs import LimbTracer
+
+_SIZING = [Joint.NECK, *ROOTS]
+_TRACED = np.array([ENDS, MIDDLES]).T
+_MAX_CUFF_M = 0.14
+_CUFF_TIME_S = 0.04
+_MIN_SURENESS = 0.3
+
+# From a blob's centre to its joint, as a share of stature.
+_OFFSETS = np.array([[0.035], [0.035], [0.04], [0.04]])
+
+
+class JointPlacer:
+    """`trunk_m` [20, 3] has the last guess at the trunk, and `proportions` the person's size."""
+
+    def __init__(self, rig: Rig, *, trace_limbs: bool) -> None:
+        self._rig, self._tracing = rig, trace_limbs
+        self._learner, self._tracer = Learner(0.0, CAMERA_NOISE_M), LimbTracer()
+        self._trunk = TrunkGuesser(FITTED.trunk)
+        self._cuffs_m = np.zeros((4, 3))
+        self.proportions = self._learner.proportions
+        self.trunk_m = np.full((JOINT_COUNT, 3), np.nan)
+
+    def step(self, blobs: Points, rays: FloatArray, weights: FloatArray, dt_s: float) -> Points:
+        """Return the joints. `rays` [views, 20, 3] have their sides in the order of `blobs`.
+
+        `dt_s` is 0 at the start of a track.
+        """
+        met_m = self._rig.intersect(rays, weights)
+        positions_m, confidence = blobs.positions_m.copy(), blobs.confidence.copy()
+        positions_m[_SIZING], confidence[_SIZING] = met_m[_SIZING], 1.0
+        positions_m[ENDS] = positions_m[TIPS] + self._offsets_m(met_m, dt_s)
+        confidence[ENDS] = confidence[TIPS]
+        sizing = Points.measured(blobs.stamp_ns, positions_m, confidence)
+        self.proportions = self._learner.step(sizing, dt_s)
+        self.trunk_m, _ = self._trunk.step(positions_m, self.proportions, dt_s or math.inf)
+        if self._tracing:
+            directions, sureness = self._tracer.step(
+                rays[:, _TRACED],
+                weights[:, MIDDLES] / TRACE_CONFIDENCE,
+                self.trunk_m[ROOTS] - positions_m[ENDS],
+                self.proportions,
+            )
+            middles_m = positions_m[ENDS] + directions * self.proportions.lengths_m[ENDS, None]
+            positions_m[MIDDLES] = np.where(sureness[:, None] > _MIN_SURENESS, middles_m, np.nan)
+            confidence[MIDDLES] = sureness * confidence[ENDS]
+        points = Points.measured(blobs.stamp_ns, positions_m, confidence)
+        predicted = blobs.source == Source.PREDICTED
+        predicted[ENDS] = predicted[MIDDLES] = predicted[TIPS]
+        points.source[predicted & points.known] = Source.PREDICTED
+        return points
+
+    def _offsets_m(self, met_m: FloatArray, dt_s: float) -> FloatArray:
+        """Return [4, 3]: from each blob's centre to its joint, as last seen in two views."""
+        cuffs_m = met_m[ENDS] - met_m[TIPS]
+        share = -math.expm1(-dt_s / _CUFF_TIME_S) if dt_s else 1.0
+        self._cuffs_m += np.where(norm(cuffs_m) < _MAX_CUFF_M, share * (cuffs_m - self._cuffs_m), 0)
+        return self._cuffs_m
