@@ -53,5 +53,6 @@ class Scene:
 
 def floor_height_m(positions_m: FloatArray) -> float:
     """Return the floor under joints [frames, 20, 3]: zero, unless the feet are far from it."""
-    floor_m = float(np.nanmedian(np.fmin.reduce(positions_m[..., 2], axis=1))) - _SOLE_M
+    lowest_m = np.fmin.reduce(positions_m[..., 2], axis=1)
+    floor_m = float(np.nanquantile(lowest_m, 0.05)) - _SOLE_M  # the rest may be spent on stairs
     return floor_m if abs(floor_m) > _FLOOR_TOLERANCE_M else 0.0

@@ -5,13 +5,14 @@ import numpy as np
 
 from motion_restore.arrays import BoolArray, ByteArray, FloatArray
 
-_SAMPLED = (slice(6, None, 12), slice(6, None, 12))
+_SAMPLED = (slice(8, None, 16), slice(8, None, 16))
 _GAIN_RANGE = (0.3, 3.0)
 _MIN_CHANGE = 9.0  # grey levels; compression alone moves a pixel by less
 _NOISE_MULTIPLE = 5.0
 _MEMORY_FRAMES = 40
 _GHOST_EDGE_RATIO = 1.5
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
+_ONES = np.ones(3, np.float32)
 
 
 class Background:
@@ -34,10 +35,13 @@ class Background:
 
     def changed(self, relit_bgr: ByteArray) -> ByteArray:
         """Return a mask of 0 and 255: where the image differs from the room."""
-        alike = cv2.inRange(
-            cv2.absdiff(relit_bgr, self.image_bgr), np.zeros(3), np.full(3, self.threshold)
+        _, beyond = cv2.threshold(
+            cv2.absdiff(relit_bgr, self.image_bgr), self.threshold, 255, cv2.THRESH_BINARY
         )
-        return np.asarray(cv2.medianBlur(cv2.bitwise_not(alike), 3), np.uint8)
+        _, in_any = cv2.threshold(
+            cv2.cvtColor(beyond, cv2.COLOR_BGR2GRAY), 0, 255, cv2.THRESH_BINARY
+        )
+        return np.asarray(cv2.medianBlur(in_any, 3), np.uint8)
 
     def learn(self, relit_bgr: ByteArray, vacant: BoolArray) -> None:
         """Blend the image into the room where nobody is."""
@@ -62,11 +66,12 @@ class Background:
         return True
 
 
-def shadow_distance(colours: FloatArray, room: FloatArray, darkest: float) -> FloatArray:
+def shadow_distance(colours: ByteArray, room: ByteArray, darkest: float) -> FloatArray:
     """Return [n]: how far colours [n, 3] are from the room's, dimmed to no less than `darkest`."""
-    light = np.einsum("ij,ij->i", colours, room) / (np.einsum("ij,ij->i", room, room) + 1)
-    misses = colours - light.clip(darkest, 1.0)[:, None] * room
-    return np.asarray(np.sqrt(np.einsum("ij,ij->i", misses, misses)))
+    now, then = colours.astype(np.float32), room.astype(np.float32)
+    own, shared, rooms = (now * now) @ _ONES, (now * then) @ _ONES, (then * then) @ _ONES
+    light = (shared / (rooms + 1)).clip(darkest, 1.0)
+    return np.asarray(np.sqrt(np.abs(own - light * (2 * shared - light * rooms))))
 
 
 def _middle(values: FloatArray) -> FloatArray:

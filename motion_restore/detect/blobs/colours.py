@@ -29,6 +29,7 @@ _WORDS = {Part.SHIRT: "top", Part.TROUSERS: "trousers", Part.SKIN: "skin", Part.
 
 _STEP = 4  # grey levels in a cell of the look-up table
 _TABLE_SHAPE = (256 // _STEP,) * 3
+_TABLE_STRIDES = np.float32(256 // _STEP) ** np.arange(2, -1, -1, dtype=np.float32)
 _GROWING_SHADES = (0.6, 1.5)
 _GROWING_TOLERANCE = 14.0
 _SHADE_MARGINS = (0.8, 1.15)
@@ -48,16 +49,21 @@ class ColourRange:
 
     def distance(self, colours: FloatArray) -> FloatArray:
         """Return [n]: the grey levels from colours [n, 3] to the range, least at its middle."""
-        length = float(np.linalg.norm(self.bgr)) + 1e-6
-        along = colours @ (self.bgr / length)
-        nearest = along.clip(self.shades[0] * length, self.shades[1] * length)
-        squared = np.einsum("ij,ij->i", colours, colours) - nearest * (2 * along - nearest)
-        return np.asarray(np.sqrt(np.abs(squared)) + _SHADE_COST * np.abs(along - length))
+        return _distances(self.bgr[None], np.array([self.shades]), colours).ravel()
 
     def resembles(self, other: "ColourRange", within: float = _ALIKE) -> bool:
         """Say whether either range holds the other's colour."""
         gaps = self.distance(other.bgr[None])[0], other.distance(self.bgr[None])[0]
         return bool(min(gaps) < within)
+
+
+def _distances(bgrs: FloatArray, shades: FloatArray, colours: FloatArray) -> FloatArray:
+    """Return [ranges, n], for ranges given as colours [ranges, 3] and shades [ranges, 2]."""
+    lengths = np.sqrt((bgrs * bgrs).sum(axis=1, keepdims=True)) + 1e-6
+    along = (bgrs / lengths) @ colours.T
+    nearest = np.minimum(np.maximum(along, shades[:, :1] * lengths), shades[:, 1:] * lengths)
+    squared = (colours * colours).sum(axis=1) - nearest * (2 * along - nearest)
+    return np.asarray(np.sqrt(np.abs(squared)) + _SHADE_COST * np.abs(along - lengths))
 
 
 class Palette:
@@ -67,19 +73,21 @@ class Palette:
         self.ranges = tuple(ranges)
         parts = [sum({b.part for b in ranges if b is a or b.resembles(a)}) for a in ranges]
         self._parts = np.array(parts, np.uint8)
+        self._bgrs = np.array([own.bgr for own in ranges])
+        self._shades = np.array([own.shades for own in ranges])
         self._labels = np.zeros(np.prod(_TABLE_SHAPE), np.uint8)
-        self._distances = np.full(len(self._labels), -1.0)
+        self._distances = np.full(len(self._labels), -1.0, np.float32)
 
     def match(self, colours: ByteArray) -> tuple[ByteArray, FloatArray]:
         """Return the nearest range's parts and its distance, for colours [n, 3]."""
-        cells = np.ravel_multi_index(tuple((colours // _STEP).T), _TABLE_SHAPE)
+        cells = ((colours // _STEP).astype(np.float32) @ _TABLE_STRIDES).astype(np.intp)
         # The table fills as colours turn up, since filling it whole would drop frames.
-        if len(new := cells[self._distances[cells] < 0]):
+        if len(new := cells[self._distances.take(cells) < 0]):
             middles = np.column_stack(np.unravel_index(new, _TABLE_SHAPE)) * _STEP + (_STEP - 1) / 2
-            distances = np.array([own.distance(middles) for own in self.ranges])
+            distances = _distances(self._bgrs, self._shades, np.asarray(middles))
             self._labels[new] = self._parts[distances.argmin(axis=0)]
             self._distances[new] = distances.min(axis=0)
-        return self._labels[cells], self._distances[cells]
+        return self._labels.take(cells), self._distances.take(cells).astype(np.float64)
 
 
 def learn_palette(image_bgr: ByteArray, changed: ByteArray, t_pose: TPose) -> Palette:
@@ -100,8 +108,8 @@ def learn_palette(image_bgr: ByteArray, changed: ByteArray, t_pose: TPose) -> Pa
             if essential and rivals:
                 raise InputError(
                     f"Cannot separate the {_WORDS[rivals[0]]} from the {_WORDS[part]}: their "
-                    "colours are too alike. Wear a top, trousers and shoes that differ from each "
-                    "other and from the skin, or use the pose detector."
+                    "colours are too alike. Wear a top and trousers that differ from each other, "
+                    "from the skin and from the shoes, or use the pose detector."
                 )
             ranges += [] if rivals else [new]
     if unseen := [word for part, word in _WORDS.items() if all(r.part != part for r in ranges)]:
@@ -113,9 +121,11 @@ def learn_palette(image_bgr: ByteArray, changed: ByteArray, t_pose: TPose) -> Pa
 
 
 def _confusable(first: ColourRange, second: ColourRange, within: float) -> bool:
-    # Hair is known by its place, and a shoe from a top by its size.
+    # Hair is known by its place, a shoe from a top by its size, and a bare foot by its limb.
     pair = first.part | second.part
-    harmless = pair in (first.part, Part.SHIRT | Part.SHOE) or Part.HAIR in pair
+    harmless = (
+        pair in (first.part, Part.SHIRT | Part.SHOE, Part.SKIN | Part.SHOE) or Part.HAIR in pair
+    )
     return not harmless and first.resembles(second, within)
 
 

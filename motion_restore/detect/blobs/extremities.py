@@ -7,7 +7,7 @@ import numpy as np
 
 from motion_restore.arrays import BoolArray, FloatArray
 from motion_restore.detect.blobs.runs import Blob, find_blobs
-from motion_restore.detect.blobs.trunk import nearness, thickness
+from motion_restore.detect.blobs.trunk import grown, nearness, opened, thickness
 
 _MIN_AREA = 0.12  # of the usual area
 _PAIR_AREA = 1.3
@@ -17,7 +17,8 @@ _MAX_BLOBS = 6
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 # Lengths are shares of the person's height in the image.
-_HAND_LENGTH = 0.085
+_HAND_LENGTH = 0.105
+_HAND_SHARE = 0.42  # of the way from fingertips to elbow, however foreshortened that is
 _PAIR_GAP = 0.14
 
 _ANGLES = np.linspace(0, 2 * np.pi, 72, endpoint=False)
@@ -68,7 +69,7 @@ def find_pair(
     """Return up to two hands or feet among the pixels of their colour. `before` is [2, 2]."""
     usual_area = kind.area * height_px**2
     clean = cv2.medianBlur(own.view(np.uint8), 3) > 0  # blurred edges take on other colours
-    attached = cv2.dilate(cloth.view(np.uint8), _NEIGHBOURS, iterations=3) > 0
+    attached = grown(opened(cloth), 3)
     candidates = []
     for blob in find_blobs(clean, _MIN_AREA * usual_area)[:_MAX_BLOBS]:
         if kind.bare:
@@ -108,10 +109,11 @@ def _arm_ends(
     """Return both ends of a bare arm. The one that touches less sleeve is more likely the hand."""
     first = arm.pixels[np.hypot(*(arm.pixels - arm.centre).T).argmax()]
     from_first = np.hypot(*(arm.pixels - first).T)
-    if from_first.max() < 1.3 * _HAND_LENGTH * height_px:
+    if from_first.max() < _HAND_LENGTH * height_px:
         return [Candidate(arm, _shape_merit(arm, usual_area))]
     from_second = np.hypot(*(arm.pixels - arm.pixels[from_first.argmax()]).T)
-    ends = [arm.part(gaps < _HAND_LENGTH * height_px) for gaps in (from_first, from_second)]
+    length_px = min(_HAND_LENGTH * height_px, _HAND_SHARE * from_first.max())
+    ends = [arm.part(gaps < length_px) for gaps in (from_first, from_second)]
     covered = [attached[end.index].mean() for end in ends]
     found = []
     for end, own, other in zip(ends, covered, covered[::-1], strict=True):
@@ -134,7 +136,7 @@ def trace_limbs(
     limbs = (own if kind.bare else own | cloth).view(np.uint8)
     solid = cv2.morphologyEx(limbs, cv2.MORPH_CLOSE, _NEIGHBOURS) > 0
     depth = thickness(solid) / (kind.limb_radius * height_px)
-    beside_cloth = cv2.dilate(cloth.view(np.uint8), _NEIGHBOURS, iterations=2) > 0
+    beside_cloth = grown(opened(cloth), 2)
     length_px = kind.limb_length * height_px
     traces = []
     for blob in (candidate.blob for candidate in candidates):

@@ -12,19 +12,25 @@ from motion_restore.detect.blobs.extremities import Kind, find_pair, trace_limbs
 from motion_restore.detect.blobs.runs import find_blobs
 from motion_restore.detect.blobs.silhouette import PartImage
 from motion_restore.detect.blobs.t_pose import TPose
-from motion_restore.detect.blobs.trunk import having
+from motion_restore.detect.blobs.trunk import grown, having, opened
 from motion_restore.detect.keypoints import TRACE_CONFIDENCE
 
 _MEMORY_S = 0.5
 _SCALE_TIME_CONSTANT_S = 0.5
 _SCALE_RANGE = (0.5, 2.0)
 _T_POSE_EXPOSURE = 0.93  # other poses hide some of the body behind itself
+_TRUNK = (Joint.PELVIS, Joint.SPINE, Joint.HEAD)
+_TIPS = np.array([[limb.tip for limb in limbs.values()] for limbs in (ARMS, LEGS)])
+_MIN_FOOT_AREA, _FOOT_DISTANCE = 0.0003, 0.25
 _HAND_AREA_RANGE, _FOOT_AREA_RANGE = (0.0015, 0.005), (0.002, 0.008)
 
 
 @dataclass(frozen=True)
 class Build:
-    """The person in the T-pose's image. Areas are shares of the squared height."""
+    """The person in the T-pose's image. Areas are shares of the squared height.
+
+    The pelvis lies `pelvis_drop` times as far beyond the root as that is from the torso's middle.
+    """
 
     height_px: float
     body_area: float
@@ -32,6 +38,8 @@ class Build:
     foot_area: float
     bare_arms: bool
     bare_legs: bool
+    bare_feet: bool
+    pelvis_drop: float
 
     @classmethod
     def measured(cls, parts: PartImage, t_pose: TPose) -> "Build":
@@ -48,7 +56,7 @@ class Build:
             return float(having(labels[gaps < radius * height_px], part).sum()) / height_px**2 / 2
 
         arms, legs = (joints[np.array(list(limbs.values())).T] for limbs in (ARMS, LEGS))
-        forearms, shanks = 0.7 * arms[1] + 0.3 * arms[2], (legs[1] + legs[2]) / 2
+        forearms, shanks = 0.4 * arms[1] + 0.6 * arms[2], (legs[1] + legs[2]) / 2
         bare_arms = area(Part.SKIN, forearms, 0.02) > area(Part.SHIRT, forearms, 0.02)
         return cls(
             height_px,
@@ -59,7 +67,18 @@ class Build:
             float(np.clip(area(Part.SHOE, legs[3], 0.1), *_FOOT_AREA_RANGE)),
             bare_arms,
             area(Part.SKIN, shanks, 0.03) > area(Part.TROUSERS, shanks, 0.03),
+            area(Part.SKIN, legs[3], 0.03) > area(Part.SHOE, legs[3], 0.03) / 2,
+            _pelvis_drop(parts.labels, joints - parts.origin_px, height_px),
         )
+
+
+def _pelvis_drop(labels: ByteArray, joints_px: FloatArray, height_px: float) -> float:
+    """Compare the end of the top, which depends on its cut, with the pelvis of the usual ratios."""
+    shirt = trunk.find_shirt(labels, joints_px[Joint.SPINE], height_px)
+    if not shirt or not (torso := trunk.find_torso(labels, shirt, height_px)):
+        return 0.0
+    down = torso.root - torso.middle
+    return float(np.nan_to_num((joints_px[Joint.PELVIS] - torso.root) @ down / (down @ down)))
 
 
 class FeatureFinder:
@@ -73,7 +92,7 @@ class FeatureFinder:
     def __init__(self, build: Build, joints_px: FloatArray | None = None) -> None:
         self._build = build
         self._hands = Kind(build.hand_area, 0.8, 0.145, 0.023, build.bare_arms)
-        self._feet = Kind(build.foot_area, 0.9, 0.243, 0.033)
+        self._feet = Kind(build.foot_area, 0.9, 0.243, 0.033, build.bare_legs and build.bare_feet)
         self._height_px = build.height_px
         self._last_px = np.full((JOINT_COUNT, 2), np.nan) if joints_px is None else joints_px.copy()
         self._unseen_s = np.zeros(JOINT_COUNT)
@@ -101,18 +120,20 @@ class FeatureFinder:
     def _find(self, labels: ByteArray, before: FloatArray, found: FloatArray) -> None:
         height_px = self._height_px
         shirt = trunk.find_shirt(labels, before[Joint.SPINE], height_px)
-        if shirt is None:
+        if not shirt or not (torso := trunk.find_torso(labels, shirt, height_px)):
             return
-        head = trunk.find_head(labels, shirt.centre, before[Joint.HEAD], height_px)
-        labels = trunk.without_head(labels, head, shirt.centre, height_px)
-        if (torso := trunk.find_torso(labels, shirt, height_px)) is None:
-            return
-        for joint, pixel in zip(_TRUNK, (torso.root, torso.middle, head), strict=True):
+        head = trunk.find_head(labels, torso, before[Joint.HEAD], height_px)
+        labels = trunk.without_head(labels, head, torso.middle, height_px)
+        pelvis = torso.root + self._build.pelvis_drop * (torso.root - torso.middle)
+        for joint, pixel in zip(_TRUNK, (pelvis, torso.middle, head), strict=True):
             found[joint] = *pixel, 1.0
         skin, trousers = having(labels, Part.SKIN), having(labels, Part.TROUSERS)
         shoes = having(labels, Part.SHOE)
         shoes[shirt.index] = False
-        if self._build.bare_legs:
+        if self._build.bare_feet:
+            shoes = _bare_feet(skin, labels, pelvis, before, height_px)
+            skin &= ~shoes
+        elif self._build.bare_legs:
             legs = _bare_legs(skin, shoes, height_px)
             skin, trousers = skin & ~legs, trousers | legs
         for limbs, own, cloth, kind in (
@@ -143,7 +164,18 @@ class FeatureFinder:
             found[limb.middle] = *trace.further, TRACE_CONFIDENCE * trace.clarity
 
 
-_TRUNK = (Joint.PELVIS, Joint.SPINE, Joint.HEAD)
+def _bare_feet(
+    skin: BoolArray, labels: ByteArray, pelvis: FloatArray, before: FloatArray, height_px: float
+) -> BoolArray:
+    """Return the skin that leaves the trousers, unless it also leaves the top or was a hand."""
+    sleeves, legs = (grown(opened(having(labels, part)), 3) for part in (Part.SHIRT, Part.TROUSERS))
+    feet = np.zeros_like(skin)
+    for blob in find_blobs(skin, _MIN_FOOT_AREA * height_px**2):
+        to_hand, to_foot = np.fmin.reduce(np.hypot(*(before[_TIPS] - blob.centre).T), axis=0)
+        low = np.hypot(*(blob.centre - pelvis)) > _FOOT_DISTANCE * height_px
+        if legs[blob.index].any() and not sleeves[blob.index].any():
+            feet[blob.index] = to_foot < to_hand or (low and not to_hand < to_foot)
+    return feet
 
 
 def _bare_legs(skin: BoolArray, shoes: BoolArray, height_px: float) -> BoolArray:

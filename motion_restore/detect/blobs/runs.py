@@ -24,12 +24,13 @@ class Blob:
     @cached_property
     def centre(self) -> FloatArray:
         """[2]: the mean pixel."""
-        return np.asarray(self.pixels.sum(axis=0) / self.area)
+        return np.asarray(self.pixels.T.sum(axis=1) / self.area)
 
     @property
     def fill(self) -> float:
         """The share of its bounding box that the blob fills."""
-        return self.area / float(np.prod(np.ptp(self.pixels, axis=0) + 1))
+        width, height = (self.pixels.max(axis=0) - self.pixels.min(axis=0) + 1).tolist()
+        return float(self.area / (width * height))
 
     @property
     def compactness(self) -> float:
@@ -75,7 +76,7 @@ def find_blobs(mask: BoolArray, min_area: float = 1) -> list[Blob]:
 
 def _ranges(starts: IntArray, lengths: IntArray) -> IntArray:
     """Return the ranges of these starts and lengths, end to end."""
-    firsts = np.repeat(starts - lengths.cumsum() + lengths, lengths)
+    firsts = (starts - lengths.cumsum() + lengths).repeat(lengths)
     return np.asarray(np.arange(len(firsts)) + firsts)
 
 
@@ -85,5 +86,5 @@ def _merged(count: int, lower: IntArray, upper: IntArray) -> IntArray:
     while ((first := labels[lower]) != (second := labels[upper])).any():
         np.minimum.at(labels, np.maximum(first, second), np.minimum(first, second))
         for _ in range(count.bit_length()):
-            labels = labels[labels]
+            labels = labels.take(labels)
     return labels

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from motion_restore.arrays import ByteArray, FloatArray, IntArray
+from motion_restore.arrays import ByteArray, IntArray
 from motion_restore.detect.blobs.background import Background, shadow_distance
 from motion_restore.detect.blobs.colours import CLOTH, Palette
 from motion_restore.detect.blobs.runs import find_blobs
@@ -21,6 +21,7 @@ _SURE_MATCH = 7.0  # except that cloth may be just the colour of one
 _MIN_PIECE_AREA = 20
 _PIECE_REACHES = (1.3, 0.75, 0.0)  # in sizes of the largest piece
 _BORDER_PX = 8
+_SPECK = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,26 +58,29 @@ def label_parts(
 ) -> PartImage | None:
     """Label the changed pixels that are more like the person than like a shadow."""
     where, colours, room = _changed_colours(image_bgr, changed, background)
-    parts, distances = palette.match(colours.astype(np.uint8))
+    parts, distances = palette.match(colours)
     as_shadow = shadow_distance(colours, room, _DARKEST_SHADOW)
     own = distances < np.minimum(as_shadow - _SHADOW_BENEFIT, _COLOUR_TOLERANCE)
     own |= (distances < _SURE_MATCH) & (parts & np.uint8(CLOTH) > 0)
-    if own.sum() < MIN_PERSON_SHARE * changed.size:
+    labels = np.zeros(changed.shape, np.uint8)
+    labels.ravel()[where] = parts * own
+    # Specks of noise would stretch the window, and every later step costs by its area.
+    left, top, width, height = cv2.boundingRect(cv2.erode(labels, _SPECK))
+    if np.count_nonzero(own) < MIN_PERSON_SHARE * changed.size or not width:
         return None
-    rows, columns = np.divmod(where[own], changed.shape[1])
-    left, top = columns.min() - _BORDER_PX, rows[0] - _BORDER_PX
-    labels = np.zeros((rows[-1] - top + _BORDER_PX, columns.max() - left + _BORDER_PX), np.uint8)
-    labels[rows - top, columns - left] = parts[own]
-    return PartImage(labels, np.array([left, top]))
+    padded = cv2.copyMakeBorder(
+        labels, _BORDER_PX, _BORDER_PX, _BORDER_PX, _BORDER_PX, cv2.BORDER_CONSTANT
+    )
+    window = padded[top : top + height + 2 * _BORDER_PX, left : left + width + 2 * _BORDER_PX]
+    return PartImage(np.array(window, np.uint8), np.array([left, top]) - _BORDER_PX)
 
 
 def _changed_colours(
     image_bgr: ByteArray, changed: ByteArray, background: Background
-) -> tuple[IntArray, FloatArray, FloatArray]:
+) -> tuple[IntArray, ByteArray, ByteArray]:
     """Return the changed pixels' flat indices, and their colours now and in the empty room."""
     where = np.flatnonzero(changed > 0)
     now, room = (
-        image.reshape(-1, 3).take(where, axis=0).astype(np.float64)
-        for image in (image_bgr, background.image_bgr)
+        image.reshape(-1, 3).take(where, axis=0) for image in (image_bgr, background.image_bgr)
     )
     return where, now, room

@@ -9,9 +9,9 @@ from motion_restore.body.joints import ARMS, JOINT_COUNT, LEGS, SIDES, Joint
 from motion_restore.body.proportions import LENGTH_RATIOS
 
 _MIN_HEIGHT_PX = 50
-_REACH_RANGE = (0.2, 0.72)  # of the height; the far arm of a slanted view is short
+_REACH_RANGE = (0.14, 0.72)  # of the height; the far arm of a slanted view is short
 _ARM_LEVEL_RANGE = (0.72, 0.89)
-_MAX_ARM_SLOPE = 0.55
+_MAX_ARM_SLOPE = 0.7
 _MAX_ARM_THICKNESS = 0.11
 _ANKLE_ABOVE_TOES = 0.06  # toes are nearer the camera, and so lower in its image
 _FINGERS = 0.035  # of the height, beyond the knuckles
@@ -22,7 +22,7 @@ _QUARTER_TURN = np.array([[0, -1], [1, 0]])
 
 @dataclass(frozen=True, eq=False)
 class TPose:
-    """A person with their arms out. `pixels` is [n, 2], `joints_px` [20, 2] and `up` a unit vector."""
+    """A person with their arms out: `pixels` [n, 2], `joints_px` [20, 2] and the unit `up`."""
 
     pixels: IntArray
     joints_px: FloatArray
@@ -77,7 +77,7 @@ def _upright_joints(points: FloatArray) -> FloatArray | None:
 def _arm(points: FloatArray, out: FloatArray, height: float) -> FloatArray | None:
     """Return an arm's four joints, if the points beyond the trunk are a thin, level bar."""
     bar = out > 0.45
-    if len(np.unique(points[bar, 0])) < 0.06 * height:
+    if len(np.unique(points[bar, 0])) < 0.05 * height:
         return None
     slope, origin = np.polyfit(out[bar], points[bar], 1)
     thickness = np.sqrt(12) * np.std(points[bar, 1] - slope[1] * out[bar])

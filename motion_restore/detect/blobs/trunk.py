@@ -1,5 +1,6 @@
 """The two thick blobs: the torso, whose lower end is the root, and the head."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -17,6 +18,8 @@ _CORE = 0.6  # of the torso's greatest thickness; sleeves are thinner
 _WAIST_BLUR = 0.1
 _HIPS_RADIUS = 0.12
 _HEAD_REACH = 0.42
+_HEAD_BEYOND = 1.7  # from the torso's middle, in multiples of the way from there to the root
+_MIN_HEAD_MERIT = 0.06
 _STEP = 0.25  # a move this long from one frame to the next halves a candidate's merit
 _MIN_HEAD_FILL = 0.3
 
@@ -39,10 +42,22 @@ def thickness(mask: BoolArray) -> FloatArray:
     return np.asarray(cv2.distanceTransform(mask.view(np.uint8), cv2.DIST_L2, 3))
 
 
+def grown(mask: BoolArray, reach_px: int) -> BoolArray:
+    """Return the mask with the pixels near it."""
+    square = np.ones((2 * reach_px + 1,) * 2, np.uint8)
+    return np.asarray(cv2.dilate(mask.view(np.uint8), square)).view(np.bool_)
+
+
+def opened(mask: BoolArray) -> BoolArray:
+    """Return the mask without thin lines, as where a blurred edge takes on another colour."""
+    square = np.ones((3, 3), np.uint8)
+    return np.asarray(cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, square)).view(np.bool_)
+
+
 def nearness(point: FloatArray, before: FloatArray, height_px: float) -> float:
     """Return 1 for a point that has not moved or has no past, falling to 0 with distance."""
-    moved = float(np.hypot(*(point - before))) / (_STEP * height_px)
-    return 1.0 if np.isnan(moved) else 1 / (1 + moved**2)
+    moved = math.dist(point.tolist(), before.tolist()) / (_STEP * height_px)
+    return 1.0 if math.isnan(moved) else 1 / (1 + moved**2)
 
 
 def find_shirt(labels: ByteArray, before: FloatArray, height_px: float) -> Blob | None:
@@ -51,10 +66,9 @@ def find_shirt(labels: ByteArray, before: FloatArray, height_px: float) -> Blob 
     return max(blobs, key=lambda b: b.area * nearness(b.centre, before, height_px), default=None)
 
 
-def find_head(
-    labels: ByteArray, middle: FloatArray, before: FloatArray, height_px: float
-) -> FloatArray:
-    """Return the centre of the fullest patch of skin and hair near the torso, or NaN."""
+def find_head(labels: ByteArray, torso: Torso, before: FloatArray, height_px: float) -> FloatArray:
+    """Return the centre of the fullest patch of skin and hair beyond the torso, or NaN."""
+    usual = torso.middle + _HEAD_BEYOND * (torso.middle - torso.root)
     radius = HEAD_RADIUS * height_px
     own = having(labels, Part.SKIN) | (labels == Part.HAIR)
     if np.isfinite(before).all():  # hair in a shoe's or trouser's colour counts only near here
@@ -65,13 +79,14 @@ def find_head(
         )
     side = int(0.9 * radius) * 2 + 1
     fill = cv2.blur(own.astype(np.float32), (side, side))
-    best, most = np.full(2, np.nan), 0.0
+    best, most = np.full(2, np.nan), _MIN_HEAD_MERIT
     for blob in find_blobs(fill > max(0.6 * float(fill.max()), _MIN_HEAD_FILL)):
         values = fill[blob.index]
         weights = np.maximum(values - 0.85 * values.max(), 0)
         centre = weights @ blob.pixels / weights.sum()
         merit = values.max() * nearness(centre, before, height_px)
-        if merit > most and np.hypot(*(centre - middle)) < _HEAD_REACH * height_px:
+        merit *= nearness(centre, usual, height_px / 2)
+        if merit > most and np.hypot(*(centre - torso.middle)) < _HEAD_REACH * height_px:
             best, most = centre, merit
     return best
 

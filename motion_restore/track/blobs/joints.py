@@ -14,8 +14,8 @@ from motion_restore.ik.learner import Learner
 from motion_restore.ik.measure import CAMERA_NOISE_M
 from motion_restore.ik.prior import FITTED
 from motion_restore.ik.trunk import TrunkGuesser
-from motion_restore.ik.vectors import norm
 from motion_restore.track.blobs.limbs import LimbTracer
+from motion_restore.vectors import dot, norm, unit
 
 _SIZING = [Joint.NECK, *ROOTS]
 _TRACED = np.array([ENDS, MIDDLES]).T
@@ -23,8 +23,7 @@ _MAX_CUFF_M = 0.14
 _CUFF_TIME_S = 0.04
 _MIN_SURENESS = 0.3
 
-# From a blob's centre to its joint, as a share of stature.
-_OFFSETS = np.array([[0.035], [0.035], [0.04], [0.04]])
+_ANKLE_ABOVE_FOOT = 0.02  # of stature, from the middle of a shoe
 
 
 class JointPlacer:
@@ -46,7 +45,7 @@ class JointPlacer:
         met_m = self._rig.intersect(rays, weights)
         positions_m, confidence = blobs.positions_m.copy(), blobs.confidence.copy()
         positions_m[_SIZING], confidence[_SIZING] = met_m[_SIZING], 1.0
-        positions_m[ENDS] = positions_m[TIPS] + self._offsets_m(met_m, dt_s)
+        positions_m[ENDS] = positions_m[TIPS] + self._offsets_m(met_m, positions_m, dt_s)
         confidence[ENDS] = confidence[TIPS]
         sizing = Points.measured(blobs.stamp_ns, positions_m, confidence)
         self.proportions = self._learner.step(sizing, dt_s)
@@ -67,9 +66,17 @@ class JointPlacer:
         points.source[predicted & points.known] = Source.PREDICTED
         return points
 
-    def _offsets_m(self, met_m: FloatArray, dt_s: float) -> FloatArray:
+    def _offsets_m(self, met_m: FloatArray, blobs_m: FloatArray, dt_s: float) -> FloatArray:
         """Return [4, 3]: from each blob's centre to its joint, as last seen in two views."""
         cuffs_m = met_m[ENDS] - met_m[TIPS]
         share = -math.expm1(-dt_s / _CUFF_TIME_S) if dt_s else 1.0
         self._cuffs_m += np.where(norm(cuffs_m) < _MAX_CUFF_M, share * (cuffs_m - self._cuffs_m), 0)
-        return self._cuffs_m
+        # A shoe may be high or a trouser leg long, so the cuff gives only the shank's line.
+        shanks = unit(
+            self._tracer.last[2:]
+            + 0.2 * unit(np.nan_to_num(blobs_m[Joint.PELVIS] - blobs_m[TIPS[2:]]))
+        )
+        offsets_m = self._cuffs_m.copy()
+        rises_m = _ANKLE_ABOVE_FOOT * self.proportions.height_m - dot(offsets_m[2:], shanks)
+        offsets_m[2:] += rises_m * shanks
+        return offsets_m

@@ -10,7 +10,7 @@ import numpy as np
 from motion_restore.arrays import FloatArray
 from motion_restore.body.proportions import Proportions
 from motion_restore.ik.fit import ENDS, MIDDLES
-from motion_restore.ik.vectors import across, cross, norm, unit
+from motion_restore.vectors import across, cross, norm, unit
 
 _DIRECTION_COUNT = 800
 _TRACE_NOISE = 0.1  # as the sine of an angle
@@ -35,7 +35,8 @@ class LimbTracer:
     """Follows the direction from each wrist and ankle to its elbow or knee."""
 
     def __init__(self) -> None:
-        self._last = np.zeros((4, 3))  # shorter the less sure it is
+        self.last = np.zeros((4, 3))
+        """[4, 3]: the last directions, shorter the less sure they are."""
 
     def step(
         self,
@@ -53,14 +54,14 @@ class LimbTracer:
         squares_m2 = norm(reaches_m) ** 2 + lower_m**2 - 2 * lower_m * reaches_m @ _DIRECTIONS
         stretch = (np.sqrt(np.abs(squares_m2)) - upper_m) / _BONE_NOISE_M
         costs = np.fmin(stretch**2 / 2, _MAX_BONE_COST) + _trace_costs(rays, clarity)
-        turns = (1 - unit(self._last) @ _DIRECTIONS) / _TURN_NOISE**2
-        costs += norm(self._last) * np.minimum(turns, _MAX_TURN_COST)
+        turns = (1 - unit(self.last) @ _DIRECTIONS) / _TURN_NOISE**2
+        costs += norm(self.last) * np.minimum(turns, _MAX_TURN_COST)
 
         weights = np.exp(costs.min(axis=1, keepdims=True) - costs)
         means = weights @ _DIRECTIONS.T / weights.sum(axis=1, keepdims=True)
         spreads = np.sqrt(np.abs(1 - norm(means)[:, 0] ** 2))
         sureness = np.maximum(1 - (spreads / _VAGUE) ** 2, 0.0) * (clarity.sum(axis=0) > 0)
-        self._last = unit(means) * sureness[:, None]
+        self.last = unit(means) * sureness[:, None]
         return unit(means), sureness
 
 

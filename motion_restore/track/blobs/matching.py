@@ -15,6 +15,7 @@ NO_BLOB = 2
 _UNSEEN_COST = 4.0
 _SHARED_COST = 3.0  # one blob holds both
 _UNKNOWN_PAST_COST = 1.0
+_MERIT_WEIGHT = 1.2
 _CROSSING_M = 0.025  # how far two rays to one blob usually pass
 _MAX_CROSSING_COST = 14.0
 _MAX_EXTRA_MISS_M = 0.12
@@ -40,8 +41,9 @@ def match_pair(
     lead = np.sort(np.argsort(-merits.sum(axis=1), kind="stable")[:2])
     misses_m = rig.misses_m(rays[:, None], predicted_m[:, None])  # [views, side, blob]
     surprise = np.nan_to_num(np.log1p((misses_m / spreads_m[:, None]) ** 2), nan=_UNKNOWN_PAST_COST)
+    doubts = -_MERIT_WEIGHT * np.log(np.maximum(merits, 1e-3))
     alone = np.full((len(rig), 2, 3), _UNSEEN_COST)
-    alone[..., :2] = np.where(merits[:, None] > 0, surprise + 1.5 * (1 - merits[:, None]), np.inf)
+    alone[..., :2] = np.where(merits[:, None] > 0, surprise + doubts[:, None], np.inf)
 
     combined = np.full((len(rig), 4, 3), np.nan)
     combined[lead] = rays[lead[0], [0, 0, 1, 1]], rays[lead[1], [0, 1, 0, 1]]

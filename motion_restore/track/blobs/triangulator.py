@@ -6,24 +6,26 @@ from functools import partial
 
 import numpy as np
 
-from motion_restore.arrays import FloatArray
+from motion_restore.arrays import BoolArray, FloatArray
 from motion_restore.body.joints import JOINT_COUNT, Joint
 from motion_restore.body.points import Points, Source
 from motion_restore.camera.rig import Rig
 from motion_restore.detect.keypoints import Keypoints
 from motion_restore.ik.fit import ENDS, MIDDLES, ROOTS, TIPS
-from motion_restore.ik.vectors import norm, unit
 from motion_restore.settings import Settings, setting
 from motion_restore.track.blobs.facing import Facing
 from motion_restore.track.blobs.filters import PairedFilters
 from motion_restore.track.blobs.joints import JointPlacer
 from motion_restore.track.blobs.matching import match_pair, picked
+from motion_restore.vectors import norm, unit
 
 _FEATURES = np.array([Joint.PELVIS, Joint.HEAD, *TIPS])
 _PAIRS = np.array([[2, 3], [4, 5]])  # among the features: the hands, then the feet
 _LIMB_JOINTS = np.array([MIDDLES, ENDS, TIPS]).T.reshape(2, 2, 3)
 _MAX_STEP_S = 0.5
 _MAX_TRUNK_MISS_M = 0.1
+_CONFUSABLE_M, _CONFUSABLE_S = 0.25, 0.1
+_ONE_VIEW_PATIENCE = 5.0  # times that for a blob in no view
 _SPREAD_M, _SPREAD_M_PER_S, _MAX_SPREAD_M = 0.05, 0.6, 0.4
 
 # As shares of stature: how far a blob can be from its limb's root, and beyond the body's middle.
@@ -36,7 +38,7 @@ class BlobTrackingSettings(Settings):
     """Settings of `BlobTriangulator`."""
 
     max_blind_s: float = setting(
-        1.0, "How long a blob that fewer than two cameras see is followed.", within=(0.0, 10.0)
+        1.0, "How long a blob that no camera sees is carried along.", within=(0.0, 10.0)
     )
     trace_limbs: bool = setting(
         True, "Place elbows and knees by the way that a limb leaves its blob, where that is clear."
@@ -114,11 +116,13 @@ class BlobTriangulator:
         return np.asarray(np.minimum(beyond**2, 20.0) + np.minimum(crossing**2 / 2, 2.0))
 
     def _follow(self, stamp_ns: int, rays: FloatArray, weights: FloatArray) -> Points:
-        """Return the blobs' centres. One that no view shows is carried along with the root."""
+        """Return the blobs' centres. One that fewer than two views show is marked predicted."""
         filters, weights = self._filters, weights[:, _FEATURES]
         filters.update(rays[:, _FEATURES], weights)
-        filters.positions_m[filters.blind_s > self._settings.max_blind_s] = np.nan
         second, best = np.sort(weights, axis=0)[-2:]
+        patience_s = self._settings.max_blind_s * np.where(best > 0, _ONE_VIEW_PATIENCE, 1.0)
+        filters.positions_m[filters.blind_s > patience_s] = np.nan
+        self._keep_in_reach(second[2:] == 0)
         positions_m, confidence = np.full((JOINT_COUNT, 3), np.nan), np.zeros(JOINT_COUNT)
         positions_m[_FEATURES] = filters.positions_m
         confidence[_FEATURES] = np.maximum(np.sqrt(best * second), 0.2 + 0.2 * best)
@@ -126,15 +130,25 @@ class BlobTriangulator:
         blobs.source[_FEATURES[blobs.known[_FEATURES] & (second == 0)]] = Source.PREDICTED
         return blobs
 
+    def _keep_in_reach(self, blind: BoolArray) -> None:
+        """Pull along the chosen hands and feet, which no pair of views holds in place."""
+        places_m = self._filters.positions_m[2:]
+        reaches_m = places_m - self._placer.trunk_m[ROOTS]
+        longest_m = np.repeat(_REACHES, 2)[:, None] * self._placer.proportions.height_m
+        excess_m = np.nan_to_num(unit(reaches_m) * np.maximum(norm(reaches_m) - longest_m, 0.0))
+        places_m[blind] -= excess_m[blind]
+
     def _check_sides(self, blobs: Points, points: Points, dt_s: float) -> None:
         joints_m, trunk_m = points.positions_m, self._placer.trunk_m
         # Crossed arms keep their elbows on their own sides.
         limbs_m = np.where(np.isnan(joints_m[MIDDLES]), joints_m[ENDS], joints_m[MIDDLES])
         limbs_m[2:] = joints_m[ENDS[2:]]
+        gaps_m = norm(blobs.positions_m[TIPS[::2]] - blobs.positions_m[TIPS[1::2]])[:, 0]
         swaps = self._facing.step(
             unit(trunk_m[Joint.NECK] - trunk_m[Joint.PELVIS]),
             limbs_m[::2] - limbs_m[1::2],
             blobs.positions_m[TIPS[2:]] - joints_m[ENDS[2:]],
+            ~(gaps_m > _CONFUSABLE_M) | (self._filters.blind_s[_PAIRS].min(axis=1) > _CONFUSABLE_S),
             dt_s,
         )
         for features in _PAIRS[swaps]:
