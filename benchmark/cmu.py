@@ -13,7 +13,7 @@ from motion_restore.body.pose import Pose
 from motion_restore.body.proportions import Proportions
 from motion_restore.formats.motion import read_motion
 from motion_restore.ik.fit import pose_from_positions
-from motion_restore.ik.vectors import UP, across, body_frame
+from motion_restore.vectors import UP, across, body_frame
 
 FIT_SUBJECTS = ("03", "14", "16", "127")
 TEST_SUBJECTS = ("02", "49", "86", "135")

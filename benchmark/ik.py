@@ -17,9 +17,9 @@ from motion_restore.ik.restoration import restore
 from motion_restore.ik.solver import IkSolver
 from motion_restore.ik.swivel import Circles
 from motion_restore.ik.torso import depth_in_torso_m
-from motion_restore.ik.vectors import across, dot, unit
 from motion_restore.pipeline import CENTRED, smooth, solve
 from motion_restore.track.smoother import SmootherSettings
+from motion_restore.vectors import across, dot, unit
 
 SIX = [Joint.PELVIS, Joint.HEAD, *ENDS]
 DETECTED = [joint for joint in Joint if joint != Joint.SPINE]

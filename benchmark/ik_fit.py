@@ -11,7 +11,7 @@ from motion_restore.ik.fit import ENDS, MIDDLES, ROOTS
 from motion_restore.ik.measure import measure
 from motion_restore.ik.prior import PosturePrior, end_pairs, leftward, lopsidedness
 from motion_restore.ik.swivel import carrier_frames
-from motion_restore.ik.vectors import across, body_frame, into, norm, unit
+from motion_restore.vectors import across, body_frame, into, norm, unit
 
 _STRIDE = 5
 _TRUNK_RIDGE = 0.004

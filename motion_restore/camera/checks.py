@@ -17,6 +17,7 @@ _MAX_DISAGREEMENT = 0.03  # between two rays to one joint, as a share of stature
 _STRETCH_S = 3.0
 _MAX_STRETCHES = 4
 _SOUND_MISFIT = 0.012
+_MIRROR_MISFIT = 0.02
 _BETTER_ORDER = 0.75
 _MAX_PERMUTED = 4
 
@@ -77,12 +78,12 @@ def check_identical(rig: Rig, pixels: FloatArray) -> Finding | None:
 
 def check_order(figure: Figure, pixels: FloatArray) -> Finding:
     """Judge whether the views would make a better body if they belonged to other cameras."""
-    rig, best, best_misfit = figure.rig, None, _BETTER_ORDER * figure.misfit
+    rig, best, best_misfit = figure.rig, None, _BETTER_ORDER * _disorder(figure)
     sizes_px = _sizes_px(rig)[:, None, None]
     few = pixels[:, :: max(1, pixels.shape[1] // 20)]
-    for order in _other_orders(len(rig)) if figure.misfit > _SOUND_MISFIT else []:
+    for order in _other_orders(len(rig)) if _disorder(figure) > _SOUND_MISFIT else []:
         other = Rig(tuple(rig.cameras[index] for index in order))
-        misfit = Figure.from_pixels(other, few / sizes_px * sizes_px[order]).misfit
+        misfit = _disorder(Figure.from_pixels(other, few / sizes_px * sizes_px[order]))
         if misfit < min(best_misfit, 3 * _SOUND_MISFIT):
             best, best_misfit = other, misfit
     if best is None:
@@ -122,6 +123,10 @@ def check_reprojection(figure: Figure, times_s: FloatArray) -> Finding:
         "Calibrate again. If nothing moved, check that the cameras follow the same person, and "
         "the time offset.",
     )
+
+
+def _disorder(figure: Figure) -> float:
+    return figure.misfit + _MIRROR_MISFIT * figure.mirrored
 
 
 def _other_orders(count: int) -> list[list[int]]:

@@ -1,12 +1,13 @@
 """The person as a rig sees them in some instants, before its unit or its floor is known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from motion_restore.arrays import FloatArray
+from motion_restore.body.handedness import handedness
 from motion_restore.body.joints import HALVES, LIMBS, MIRROR, PARENTS, Joint
-from motion_restore.body.proportions import LENGTH_RATIOS
+from motion_restore.body.proportions import LENGTH_RATIOS, Proportions
 from motion_restore.camera.rig import Rig
 from motion_restore.camera.scale import scaled
 
@@ -20,6 +21,7 @@ SPAN_RATIOS = np.array([*LENGTH_RATIOS[_LONG_BONES], _TRUNK, _TRUNK + LENGTH_RAT
 _CAP = 0.1  # the most that one miss or one bone's error counts, as a share of stature
 _BONE_WEIGHT = 0.5
 _SWAP_COST = 0.003
+_USUAL_HEIGHT_M = Proportions.from_height().height_m
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,7 @@ class Figure:
     `pixels` [views, instants, 20, 2] have left and right made to agree between the views.
     `positions` is [instants, 20, 3]. `stature` is the height that the bones imply, or NaN.
     `misfit` is about 0.01 for a true body, and near 0.1 if the rays meet in no body at all.
+    `mirrored` goes from 0 to 1 for a mirror image, as swapped views of a symmetric rig give.
     """
 
     rig: Rig
@@ -36,6 +39,7 @@ class Figure:
     positions: FloatArray
     stature: float
     misfit: float
+    mirrored: float
 
     @classmethod
     def from_pixels(cls, rig: Rig, pixels: FloatArray) -> "Figure":
@@ -44,9 +48,9 @@ class Figure:
         stature = stature_of(rig.intersect(rays))
         swaps = np.zeros(pixels.shape[1:3], bool)
         for view in range(1, len(rig)) if len(rig) == 2 else range(len(rig)):
-            mirrored = rays.copy()
-            mirrored[view] = rays[view][:, MIRROR]
-            gain = np.nan_to_num(_errors(rig, rays, stature) - _errors(rig, mirrored, stature))
+            exchanged = rays.copy()
+            exchanged[view] = rays[view][:, MIRROR]
+            gain = np.nan_to_num(_errors(rig, rays, stature) - _errors(rig, exchanged, stature))
             swap = ((gain - _SWAP_COST) @ HALVES.T > 0) @ HALVES
             for array in (rays, pixels):
                 array[view][swap] = array[view][:, MIRROR][swap]
@@ -56,12 +60,15 @@ class Figure:
         errors = _errors(rig, rays, stature) + _SWAP_COST * swaps
         known = np.isfinite(positions[..., 0])
         misfit = float(errors[known].mean()) if known.any() else np.nan
-        return cls(rig, pixels, positions, stature, misfit)
+        # Where the views disagree on the sides, a mirror image may be the detector's doing.
+        agreed_m = positions[~swaps.any(axis=1)] * _USUAL_HEIGHT_M / stature
+        mirrored = float(np.fmax(-median(handedness(agreed_m)), 0.0)) * len(agreed_m)
+        return cls(rig, pixels, positions, stature, misfit, mirrored / max(len(positions), 1))
 
     def scaled(self, factor: float) -> "Figure":
         """Return the figure and its rig with their lengths multiplied."""
-        rig = scaled(self.rig, factor)
-        return Figure(rig, self.pixels, self.positions * factor, self.stature * factor, self.misfit)
+        positions, stature = self.positions * factor, self.stature * factor
+        return replace(self, rig=scaled(self.rig, factor), positions=positions, stature=stature)
 
     @property
     def centre(self) -> FloatArray:

@@ -76,10 +76,12 @@ def run(args: argparse.Namespace) -> int:
         print(f"Print {args.out / 'board.pdf'} on {paper} at 100%, and glue it to something flat.")
         return 0
     _check_lens_options(args)
+    _check_out(args)
     with (
-        staged_folder(args.out, args.calibration or ()) as staging,
+        staged_folder(args.out) as staging,
         open_footage(args.sources, args.calibration, args.cameras) as (footage, lenses, notes),
     ):
+        print_findings(filter(None, (each.granted for each in footage)))
         for note in notes:
             print(note)
         if args.board == "none":
@@ -116,6 +118,14 @@ def _check_lens_options(args: argparse.Namespace) -> None:
             "With no board, give the person's --height, and the lenses: --fov from the cameras' "
             "data sheet, or an earlier --calibration."
         )
+
+
+def _check_out(args: argparse.Namespace) -> None:
+    """Refuse now, and not after the user has waved the board for minutes."""
+    target = (args.out / "calibration.toml").resolve()
+    given = [path.resolve() for path in args.calibration or ()]
+    if target.exists() and (target in given or target.parent in given):
+        raise InputError(f"{target} is an input. Choose another place for the results.")
 
 
 def _require_within(flag: str, value: float, limits: tuple[float, float], unit: str) -> None:

@@ -49,7 +49,7 @@ def with_board(
     result = calibrate_from_board(
         finder.board, cameras, sightings, known_lenses=bool(lenses), offsets_s=offsets_s
     )
-    findings = [Finding("board", Verdict.OK, f"Used the {finder.board}."), *result.findings]
+    findings = [_judge_board(finder.board, measured=bool(args.square_mm)), *result.findings]
     for name, offset_s in zip(result.rig.names, result.offsets_s, strict=True):
         if abs(offset_s) > _NOTABLE_OFFSET_S:
             text = f"Allowed for a time offset of {offset_s:+.3f} s for {name}."
@@ -87,6 +87,16 @@ def rough_lens(footage: Footage, diagonal_deg: float) -> Camera:
     matrix = np.diag([focal_px, focal_px, 1.0])
     matrix[:2, 2] = (np.array(footage.size_px) - 1) / 2
     return Camera(footage.name, footage.size_px, matrix)
+
+
+def _judge_board(board: Board, *, measured: bool) -> Finding:
+    """Nothing in an image tells a square's size, so say when it was only assumed."""
+    text = f"Used the {board}."
+    if measured:
+        return Finding("board", Verdict.OK, text)
+    fix = "The squares' size was assumed, and sets the scale. Measure one, and give --square-mm."
+    ours = replace(board, marker_share=Board.marker_share) == Board(markers=board.markers)
+    return Finding("board", Verdict.UNKNOWN if ours else Verdict.WARNING, text, fix)
 
 
 def _collect(footage: Sequence[Footage], finder: BoardFinder, guide: Guide) -> list[list[Corners]]:

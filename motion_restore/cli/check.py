@@ -71,6 +71,7 @@ def _watch(args: argparse.Namespace) -> Setup:
         return _diagnose(args, open_recording(args.sources, args.calibration, args.cameras))
     load_rig(args.calibration, args.sources, args.cameras)  # refuses lenses with no positions
     with open_footage(args.sources, args.calibration, args.cameras) as (footage, cameras, notes):
+        print_findings(filter(None, (each.granted for each in footage)))
         print(f"Stand in view and move your arms and legs for {_LIVE_SECONDS:g} s.", flush=True)
         excerpts = [each.last(_LIVE_SECONDS) for each in footage]
         return _diagnose(args, Recording(Rig(tuple(cameras)), excerpts, notes))

@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from motion_restore.camera.findings import Finding, Verdict
 from motion_restore.camera.frame import Frame
 from motion_restore.camera.model import Camera
 from motion_restore.camera.sizes import UNKNOWN_SIZE, fit_to_size
@@ -37,6 +38,14 @@ class Footage:
     def live(self) -> bool:
         """Whether the frames come from a camera now, and so never end by themselves."""
         return isinstance(self.source, Device)
+
+    @property
+    def granted(self) -> Finding | None:
+        """The mode that a live camera's driver granted."""
+        if not isinstance(self.source, Device):
+            return None
+        verdict = Verdict.WARNING if self.source.shortfalls else Verdict.OK
+        return Finding("camera", verdict, self.source.description)
 
     @property
     def size_px(self) -> tuple[int, int]:
@@ -89,7 +98,7 @@ def is_device(path: Path) -> bool:
 def open_footage(
     paths: Sequence[Path], calibration: Calibration | None, names: Sequence[str] | None
 ) -> Iterator[tuple[list[Footage], list[Camera], list[str]]]:
-    """Yield each camera's footage, its lens if there is a calibration, and notes for the user.
+    """Yield each camera's footage, its lens if there is a calibration, and how those were adapted.
 
     `names` picks the calibration's cameras or, without one, names the new cameras.
     """
@@ -115,8 +124,7 @@ def open_footage(
         fits = [
             fit_to_size(lens, each.size_px) for lens, each in zip(lenses, footage, strict=False)
         ]
-        notes = [source.description for source in sources if isinstance(source, Device)]
-        yield footage, [lens for lens, _ in fits], notes + [note for _, note in fits if note]
+        yield footage, [lens for lens, _ in fits], [note for _, note in fits if note]
 
 
 def _open_sets(paths: Sequence[Path]) -> Sequence[Photos | BagCamera]:

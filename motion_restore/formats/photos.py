@@ -76,7 +76,8 @@ def _moments(sets: list[list[Path]]) -> list[list[int]] | None:
     numbers = [[int("".join(_LAST_NUMBER.findall(p.stem)) or 0) for p in paths] for paths in sets]
     numbered = all(len(set(own)) == len(own) for own in numbers)
     common_ends = any(len({end(own) for own in numbers}) == 1 for end in (min, max))
-    if len({len(paths) for paths in sets}) == 1 and not (numbered and common_ends):
+    by_number = numbered and common_ends and len(sets) > 1
+    if len({len(paths) for paths in sets}) == 1 and not by_number:
         return [list(range(len(paths))) for paths in sets]
     ranks = {number: rank for rank, number in enumerate(sorted(set().union(*numbers)))}
     if numbered and len(ranks) < sum(map(len, numbers)):

@@ -4,7 +4,7 @@ import numpy as np
 
 from motion_restore.arrays import BoolArray, FloatArray, IntArray
 from motion_restore.body.joints import JOINT_COUNT, Joint
-from motion_restore.ik.vectors import UP, dot, unit
+from motion_restore.vectors import UP, dot, unit
 
 GIRDLES = {
     Joint.NECK: [Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER],

@@ -6,7 +6,7 @@ from motion_restore.arrays import FloatArray
 from motion_restore.body.joints import JOINT_COUNT, LIMBS, PARENTS, Joint
 from motion_restore.body.limits import BASES, HINGE_AXES, JointGroup
 from motion_restore.body.pose import Pose
-from motion_restore.ik.vectors import body_frame, dot, into, unit
+from motion_restore.vectors import body_frame, dot, into, unit
 
 ROOTS, MIDDLES, ENDS, TIPS = np.array(LIMBS).T
 """[4] each: the limbs' joints, as left arm, right arm, left leg and right leg."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from motion_restore.arrays import FloatArray
-from motion_restore.ik.vectors import FORWARD, LEFT, UP, across, norm, unit
+from motion_restore.vectors import FORWARD, LEFT, UP, across, norm, unit
 
 Size = FloatArray | float
 

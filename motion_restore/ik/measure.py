@@ -12,7 +12,7 @@ from motion_restore.ik.bones import GIRDLES
 from motion_restore.ik.fit import ENDS, MIDDLES, ROOTS
 from motion_restore.ik.prior import FITTED, end_pairs, leftward, lopsidedness
 from motion_restore.ik.trunk import usual_trunk_m
-from motion_restore.ik.vectors import body_frame, norm, unit
+from motion_restore.vectors import body_frame, norm, unit
 
 CAMERA_NOISE_M = 0.015
 """The standard deviation along each axis of a confident point from two ordinary cameras."""

@@ -14,7 +14,7 @@ from motion_restore.ik.prior import FITTED
 from motion_restore.ik.spine import place_spine, trunk_span_m
 from motion_restore.ik.swivel import PriorSwivel, PublishedSwivel
 from motion_restore.ik.trunk import TrunkGuesser
-from motion_restore.ik.vectors import body_frame, norm, unit
+from motion_restore.vectors import body_frame, norm, unit
 
 _MIN_CONFIDENCE = 0.05
 _NO_SAY_M = 10.0

@@ -12,7 +12,7 @@ from motion_restore.arrays import FloatArray
 from motion_restore.body.joints import Joint
 from motion_restore.ik import coefficients
 from motion_restore.ik.fit import ENDS
-from motion_restore.ik.vectors import across, cross, dot
+from motion_restore.vectors import across, cross, dot
 
 SIDE_SIGNS = np.array([[1.0, 1.0, 1.0], [1.0, -1.0, 1.0]] * 2)
 """[4, 3]: mirrors the right limbs' vectors to the left side, and back."""

@@ -11,8 +11,8 @@ from motion_restore.body.skeleton import Skeleton
 from motion_restore.ik.fit import ENDS, MIDDLES, ROOTS
 from motion_restore.ik.measure import measure
 from motion_restore.ik.solver import METHODS, IkSettings, IkSolver
-from motion_restore.ik.vectors import norm
 from motion_restore.track.smoother import Smoother, SmootherSettings
+from motion_restore.vectors import norm
 
 _NOISE_RANGE_M = 0.001, 0.1
 _SMOOTH_ABOVE_M = 0.003

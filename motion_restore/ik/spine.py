@@ -7,7 +7,7 @@ import numpy as np
 from motion_restore.arrays import FloatArray
 from motion_restore.body.joints import Joint
 from motion_restore.ik.limb import span_m
-from motion_restore.ik.vectors import body_frame
+from motion_restore.vectors import body_frame
 
 _MAX_BEND_RAD = math.radians(70.0)
 _MAX_ASIDE = math.sin(math.radians(50.0))

@@ -4,7 +4,7 @@ import numpy as np
 
 from motion_restore.arrays import FloatArray
 from motion_restore.body.joints import Joint
-from motion_restore.ik.vectors import across, body_frame, norm, unit
+from motion_restore.vectors import across, body_frame, norm, unit
 
 _HALF_DEPTH, _HALF_WIDTH = 0.062, 0.088  # shares of stature
 

@@ -9,7 +9,7 @@ from motion_restore.body.joints import JOINT_COUNT, Joint
 from motion_restore.body.proportions import Proportions
 from motion_restore.ik.bones import GIRDLES
 from motion_restore.ik.prior import end_pairs, leftward, lopsidedness
-from motion_restore.ik.vectors import LEFT, UP, across, body_frame, norm, unit
+from motion_restore.vectors import LEFT, UP, across, body_frame, norm, unit
 
 LOWER_TRUNK = [Joint.PELVIS, *GIRDLES[Joint.PELVIS]]
 UPPER_TRUNK = [Joint.NECK, *GIRDLES[Joint.NECK], Joint.HEAD]

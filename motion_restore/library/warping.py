@@ -70,7 +70,7 @@ def average(
         mean = Clip(
             unit(directions),
             np.tensordot(shares, [clip.travel for clip in aligned], axes=1),
-            seen.any(axis=0),
+            np.asarray(seen.any(axis=0)),
             float(shares @ [clip.duration_s for clip in clips]),
         )
     return mean, aligned

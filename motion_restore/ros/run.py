@@ -20,7 +20,7 @@ from motion_restore.ros.process import BAD_INPUT
 try:
     from rclpy.experimental.events_executor import EventsExecutor as Executor
 except ImportError:  # an older ROS, where a message costs twice as much
-    Executor = SingleThreadedExecutor  # type: ignore[assignment]
+    Executor = SingleThreadedExecutor  # type: ignore[assignment, unused-ignore]
 
 _POLL_S = 0.2
 

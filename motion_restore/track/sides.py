@@ -9,16 +9,16 @@ more plausible for a moment: by its rays, its bones, its twist and the way that 
 import numpy as np
 
 from motion_restore.arrays import BoolArray, FloatArray, IntArray
-from motion_restore.body.joints import HALVES, JOINT_COUNT, LEGS, MIRROR, PARENTS, Joint
+from motion_restore.body.handedness import handedness
+from motion_restore.body.joints import HALVES, JOINT_COUNT, MIRROR, PARENTS, Joint
 from motion_restore.body.proportions import Proportions
 from motion_restore.camera.rig import Rig
-from motion_restore.ik.vectors import cross, dot, norm
+from motion_restore.vectors import norm
 
 _UNSWAPPED = np.arange(JOINT_COUNT)
 _HALVES = HALVES.T.astype(np.float64)
 _USUAL_LENGTHS_M = Proportions.from_height().lengths_m
 _LEFT = np.array([Joint.LEFT_SHOULDER, Joint.LEFT_HIP])
-_HIPS, _KNEES, _ANKLES, _FEET = np.array([*LEGS.values()]).T
 
 # Costs are in metres of error, summed over joints. One joint counts up to the cap.
 _CAP_M = 0.3
@@ -103,13 +103,10 @@ def _awkwardness_m(positions_m: FloatArray) -> FloatArray:
     """Map bodies [options, 20, 3] to costs [arms' option, legs' option]. Unseen parts are free."""
     across = positions_m[:, _LEFT] - positions_m[:, MIRROR[_LEFT]]
     shoulders, hips = (across / (norm(across) + 1e-9)).swapaxes(0, 1)
-    # Feet lie ahead of the shanks, and knees bend forward: both turn about the left axis.
-    bends_m = 2 * (positions_m[:, _FEET] - positions_m[:, _ANKLES])
-    bends_m += positions_m[:, _KNEES] - positions_m[:, _HIPS]
-    turns = cross(bends_m, positions_m[:, _ANKLES] - positions_m[:, _KNEES]).sum(axis=1)
-    facing = (dot(hips, turns) / np.maximum(norm(turns), 0.1))[:, 0]
     twist = np.fmax(1 - shoulders @ hips.T, 0.0)
-    return np.asarray(_TWIST_COST_M * twist + _FEET_COST_M * np.fmax(1 - facing, 0.0))
+    return np.asarray(
+        _TWIST_COST_M * twist + _FEET_COST_M * np.fmax(1 - handedness(positions_m), 0.0)
+    )
 
 
 def _orders(swaps: BoolArray) -> IntArray:

@@ -9,15 +9,9 @@ from matplotlib.figure import Figure
 from motion_restore.arrays import FloatArray
 from motion_restore.camera.rig import Rig
 
-# For each panel: its title, and the world directions and labels of its right and its up.
-_ON_FLOOR = (
-    ("From above", (0, 1, 0), "y", (-1, 0, 0), "-x"),
-    ("From the side", (-1, 0, 0), "-x", (0, 0, 1), "z, above the floor"),
-)
-_IN_CAMERA = (
-    ("From above the first camera", (1, 0, 0), "x", (0, 0, 1), "z"),
-    ("From the right of the first camera", (0, 0, 1), "z", (0, -1, 0), "-y"),
-)
+# For each panel: its title, and the world directions that point right and up on the page.
+_ON_FLOOR = (("From above", "y", "-x"), ("From the side", "-x", "z"))
+_IN_CAMERA = (("From above the first camera", "x", "z"), ("From its right", "z", "-y"))
 _CONE_SHARE = 0.3  # the length of a camera's cone, as a share of the rig's size
 
 
@@ -25,17 +19,18 @@ def draw_rig(path: Path, rig: Rig, *, on_floor: bool) -> None:
     """Write a plan and an elevation. A rig not `on_floor` is in its first camera's frame."""
     figure = Figure(figsize=(11, 5), layout="constrained")
     panels = _ON_FLOOR if on_floor else _IN_CAMERA
-    for axes, (title, right, right_name, up, up_name) in zip(
-        figure.subplots(1, 2), panels, strict=True
-    ):
-        _draw_cameras(axes, rig, np.array([right, up]).T)
-        axes.set(title=title, xlabel=f"{right_name} (m)", ylabel=f"{up_name} (m)")
+    for axes, (title, right, up) in zip(figure.subplots(1, 2), panels, strict=True):
+        _draw_cameras(axes, rig, np.eye(3)[:, ["xyz".index(right[-1]), "xyz".index(up[-1])]])
+        axes.set(title=title, xlabel=f"{right[-1]} (m)", ylabel=f"{up[-1]} (m)")
+        axes.xaxis.set_inverted(right[0] == "-")
+        axes.yaxis.set_inverted(up[0] == "-")
         axes.set_aspect("equal", adjustable="datalim")
         axes.grid(alpha=0.3)
-        if on_floor:
-            axes.plot(0, 0, "k+", markersize=14)
     if on_floor:
-        figure.axes[1].axhline(0, color="black", linewidth=1)
+        plan, side = figure.axes
+        plan.plot(0, 0, "k+", markersize=14, label="origin, on the floor")
+        side.plot(0, 0, "k+", markersize=14)
+        side.axhline(0, color="black", linewidth=1)
     distances_m = np.linalg.norm(rig.positions_m - rig.positions_m[0], axis=1)
     for line, name, distance_m in zip(figure.axes[0].lines, rig.names, distances_m, strict=False):
         line.set_label(

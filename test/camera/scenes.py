@@ -1,5 +1,6 @@
 """Keypoints as a detector would give them, projected from a known motion."""
 
+import itertools
 from dataclasses import replace
 
 import cv2
@@ -31,9 +32,33 @@ def in_first_camera(rig):
     return reframed(rig, first.position_m, first.world_to_camera[0], first.world_to_camera[2])
 
 
+def on_its_side(camera):
+    """Return the camera whose images are those of `camera` after `np.rot90`."""
+    (fx, _, cx), (_, fy, cy), _ = camera.matrix
+    roll = np.array([[0.0, 1, 0], [-1, 0, 0], [0, 0, 1]])
+    return replace(
+        camera,
+        size_px=camera.size_px[::-1],
+        matrix=np.array([[fy, 0, cy], [0, fx, camera.size_px[0] - 1 - cx], [0, 0, 1]]),
+        world_to_camera=roll @ camera.world_to_camera,
+        translation_m=roll @ camera.translation_m,
+    )
+
+
 def turn_deg(first, second):
     """The angle between two rotation matrices."""
     return np.degrees(np.linalg.norm(cv2.Rodrigues(first @ second.T)[0]))
+
+
+def rig_errors(found, true):
+    """The worst pair's errors: of their relative rotation in degrees, and of their distance."""
+    errors = []
+    for pair in itertools.combinations(range(len(true)), 2):
+        ours, theirs = ([rig.cameras[index] for index in pair] for rig in (found, true))
+        turns = [a.world_to_camera @ b.world_to_camera.T for a, b in (ours, theirs)]
+        lengths = [np.linalg.norm(a.position_m - b.position_m) for a, b in (ours, theirs)]
+        errors.append((turn_deg(*turns), abs(lengths[0] / lengths[1] - 1)))
+    return tuple(np.max(errors, axis=0))
 
 
 def knocked(rig, index, turn_deg):

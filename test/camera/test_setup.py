@@ -196,6 +196,14 @@ def test_swapped_sources_are_refused_even_by_a_symmetric_rig(rig, late_s):
         inspect_setup(rig, tracks[::-1])
 
 
+def test_a_mirror_image_is_refused_however_well_it_fits():
+    rig = front_rig()
+    tracks = watch(excerpt(0, 1), rig, noise_px=0)
+    assert inspect_setup(rig, tracks).warnings == []
+    with pytest.raises(InputError, match="swapped"):
+        inspect_setup(rig, tracks[::-1])
+
+
 def test_the_right_order_of_three_is_named():
     rig = front_rig((50, 0, -50), seed=2)
     first, second, third = watch(excerpt(2, 5), rig)

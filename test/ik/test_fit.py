@@ -7,7 +7,7 @@ from benchmark.cmu import FIT_SUBJECTS, trials
 from motion_restore.body.joints import PARENTS, Joint
 from motion_restore.body.limits import ALL_JOINTS
 from motion_restore.ik.fit import pose_from_positions
-from motion_restore.ik.vectors import unit
+from motion_restore.vectors import unit
 from test.ik.bodies import PERSON, STANDING_M, assert_within_limits, only, posed
 
 

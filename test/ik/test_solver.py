@@ -11,9 +11,9 @@ from motion_restore.errors import InputError
 from motion_restore.ik.fit import ENDS, MIDDLES, TIPS
 from motion_restore.ik.measure import measure
 from motion_restore.ik.solver import METHODS, IkSettings, IkSolver
-from motion_restore.ik.vectors import unit
 from motion_restore.sim.routine import calisthenics
 from motion_restore.stamped import to_ns
+from motion_restore.vectors import unit
 from test.ik import bodies
 from test.ik.bodies import DETECTED, PERSON, SIX, STANDING_M, observed, only, posed, positions_of
 

@@ -117,7 +117,7 @@ def partition(site):
 
 def test_the_skeleton_is_right_despite_loss_and_a_clock_that_is_off(site):
     next_errors_m(site, 1)
-    wait_until(lambda: re.search(r"cam2.* 0\.(19|20|21)\d* s", site.live.output), "the offset")
+    wait_until(lambda: re.search(r"-0\.(18|19|20|21)\d s for cam2", site.live.output), "the offset")
     assert np.median(next_errors_m(site, 40)) < 0.06
     assert re.search(rb"counter packets [1-9]", site.server.run("nft", "list", "ruleset"))
 

@@ -51,7 +51,9 @@ class Reference:
         if not examples:
             raise InputError("The reference has no movement. Give at least one correct example.")
         clips = [Clip.from_motion(example) for example in examples]
-        self.mean, aligned = average(clips, np.full(len(clips), 1 / len(clips)), SCORED * 1.0)
+        self.mean, aligned = average(
+            clips, np.full(len(clips), 1 / len(clips)), SCORED.astype(float)
+        )
         seen = np.array([clip.seen for clip in aligned])[:, None, :, None]
         directions = np.where(seen, [clip.directions for clip in aligned], self.mean.directions)
         floor = _MIN_SPREAD_RAD**2 + _UNSEEN_SPREAD_RAD**2 / len(clips)
@@ -64,7 +66,7 @@ class Reference:
         """Score one repetition. Raise `InputError` if it shows no part that the examples show."""
         clip = Clip.from_motion(repetition)
         both_sides = SCORED & self.mean.seen & clip.seen & clip.seen[MIRROR]
-        aligned, mirrored = align_either_side(clip, self.mean, both_sides * 1.0)
+        aligned, mirrored = align_either_side(clip, self.mean, both_sides.astype(float))
         shown = SCORED & self.mean.seen & aligned.seen
         if not shown.any():
             raise InputError("The movement and its reference show no body part in common.")
@@ -90,7 +92,7 @@ class Reference:
             (difference**2 / variance).mean(axis=(0, 2))
             for difference, variance in zip((posture, path, extent), self._variances, strict=True)
         ]
-        return np.array([_POSTURE_SHARE, _PATH_SHARE, _RANGE_SHARE]) @ np.array(squares)
+        return np.asarray(np.dot([_POSTURE_SHARE, _PATH_SHARE, _RANGE_SHARE], squares))
 
 
 def _aspects(directions: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray]:

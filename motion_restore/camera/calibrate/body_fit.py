@@ -12,7 +12,8 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from motion_restore.arrays import FloatArray
-from motion_restore.camera.figure import SPAN_ENDS, SPAN_RATIOS, SPAN_STARTS, spans
+from motion_restore.body.joints import ARMS, LEGS, Joint
+from motion_restore.camera.figure import SPAN_RATIOS, spans
 from motion_restore.camera.rig import Rig
 
 _CAMERA = 7  # each camera's parameters: a turn about the origin, a shift, and the log of a zoom
@@ -22,8 +23,18 @@ _JOINT_NOISE = 0.003
 _JOINT_BIAS = 0.008  # a detector puts a joint in a different place in each view
 _STRETCH = 0.002
 _BUILD = 0.012  # of one person's bone from the usual
+_SAME_PLACE = 0.04  # a detector's errors repeat with the pose, so each place counts only once
 
-_INDEPENDENT_POSES = 8  # errors repeat with the pose, so more frames tell no more than this many
+# What stays one length. The shoulder moves as the arm rises, and a detector slides the wrist along
+# the forearm, so the upper arm is left out and the forearm runs on to the knuckles.
+_STARTS, _ENDS = np.array(
+    [
+        *((arm.middle, arm.tip) for arm in ARMS.values()),
+        *((leg.root, leg.middle) for leg in LEGS.values()),
+        *((leg.middle, leg.end) for leg in LEGS.values()),
+        (Joint.PELVIS, Joint.NECK),
+    ]
+).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,12 +56,14 @@ def fit_body(rig: Rig, pixels: FloatArray, focal_spread: float, steps: int) -> B
     """
     points = np.array([c.normalise(view) for c, view in zip(rig.cameras, pixels, strict=True)])
     focals_px = np.array([camera.focal_px for camera in rig.cameras])
-    noises_px = focals_px / np.linalg.norm(rig.positions_m, axis=1)
+    distances = np.linalg.norm(rig.positions_m, axis=1)
+    places = (points.T * distances).T
+    shares = _shares(places), _shares(places[:, :, _ENDS] - places[:, :, _STARTS])
 
     def residuals(values: FloatArray) -> FloatArray:
         moved = _moved(rig, values)
         zooms = np.array([camera.focal_px for camera in moved.cameras]) / focals_px
-        body = _residuals(moved, (points.T / zooms).T, noises_px / (focals_px * zooms))
+        body = _residuals(moved, (points.T / zooms).T, 1 / (distances * zooms), *shares)
         return np.append(body, np.log(zooms) / focal_spread)
 
     count = _CAMERA * (len(rig) - 1) + 1
@@ -77,7 +90,21 @@ def _moved(rig: Rig, values: FloatArray) -> Rig:
     )
 
 
-def _residuals(rig: Rig, points: FloatArray, stature_rad: FloatArray) -> FloatArray:
+def _shares(places: FloatArray) -> FloatArray:
+    """Map [views, instants, n, 2] to [instants, n]: one over how often each is about there."""
+    squares = ((places[:, :, None] - places[:, None]) ** 2).sum(axis=-1)
+    views = np.isfinite(squares).sum(axis=0)
+    alike = np.exp(-np.nansum(squares, axis=0) / np.maximum(views, 1) / (2 * _SAME_PLACE**2))
+    return np.asarray(1 / np.maximum((alike * (views > 1)).sum(axis=1), 1))
+
+
+def _residuals(
+    rig: Rig,
+    points: FloatArray,
+    stature_rad: FloatArray,
+    joint_shares: FloatArray,
+    bone_shares: FloatArray,
+) -> FloatArray:
     """Return the errors in standard deviations. `stature_rad` is the person's size in each view.
 
     Errors are weighed as they arise in the images. Weighed in space, they would favour whichever
@@ -93,25 +120,31 @@ def _residuals(rig: Rig, points: FloatArray, stature_rad: FloatArray) -> FloatAr
     across = np.eye(3) - rays[..., None] * rays[..., None, :]
     precisions = np.nansum(across / (units[..., None] * _JOINT_NOISE) ** 2, axis=0)
     covariances = np.linalg.inv(precisions + 1e-3 * np.eye(3))
-    lengths = spans(positions)
-    means = np.nansum(lengths, axis=0) / np.maximum(np.isfinite(lengths).sum(axis=0), 1)
-    along = (positions[:, SPAN_ENDS] - positions[:, SPAN_STARTS]) / lengths[..., None]
-    both = covariances[:, SPAN_ENDS] + covariances[:, SPAN_STARTS]
+    bones = positions[:, _ENDS] - positions[:, _STARTS]
+    lengths = np.linalg.norm(bones, axis=-1)
+    along, both = bones / lengths[..., None], covariances[:, _ENDS] + covariances[:, _STARTS]
     variances = np.einsum("nsi,nsij,nsj->ns", along, both, along) + _STRETCH**2
-    stretches = (lengths - means) / np.sqrt(variances)
-    stature = means.sum() / SPAN_RATIOS[means > 0].sum()
-    weight = np.sqrt(min(_INDEPENDENT_POSES / len(positions), 1))
+    stretches = (lengths - _means(lengths, bone_shares)) / np.sqrt(variances)
+    build = _means(spans(positions), 1.0)
+    stature = build.sum() / SPAN_RATIOS[build > 0].sum()
     return np.concatenate(
         [
-            weight * _tempered(misses, 1.0),
-            weight * _tempered(stretches[..., None], 3.0),
-            (means > 0) * (means / stature - SPAN_RATIOS) / _BUILD,
+            _tempered(misses, joint_shares),
+            _tempered(stretches[..., None], bone_shares),
+            (build > 0) * (build / stature - SPAN_RATIOS) / _BUILD,
             [100 * np.log(stature)],
         ]
     )
 
 
-def _tempered(errors: FloatArray, scale: float) -> FloatArray:
+def _means(lengths: FloatArray, shares: FloatArray | float) -> FloatArray:
+    """Return the weighted means of [instants, n], and 0 for what was never seen."""
+    total = (np.isfinite(lengths) * shares).sum(axis=0)
+    return np.asarray(np.nansum(lengths * shares, axis=0) / np.maximum(total, 1e-9))
+
+
+def _tempered(errors: FloatArray, shares: FloatArray) -> FloatArray:
     """Shrink the vectors [..., n] so that their squares sum to Cauchy's loss. NaN counts 0."""
-    squares = (errors**2).sum(axis=-1, keepdims=True) / scale**2 + 1e-12
-    return np.asarray(np.nan_to_num(errors * np.sqrt(np.log1p(squares) / squares)).ravel())
+    squares = (errors**2).sum(axis=-1) + 1e-12
+    factors = np.sqrt(shares * np.log1p(squares) / squares)
+    return np.asarray(np.nan_to_num(errors * factors[..., None]).ravel())

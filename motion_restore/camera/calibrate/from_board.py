@@ -34,7 +34,8 @@ _SIMPLE_LENS = (
 _USUAL_SIDE_PX = 1280
 _WARN_PX, _REFUSE_PX = 1.5, 4.0
 _WARN_FOCAL, _REFUSE_FOCAL = 0.015, 0.05
-_MIN_KEPT_SHARE = 0.5
+_WARN_KEPT, _REFUSE_KEPT = 0.8, 0.5  # of the views that a camera shares
+_MIN_BASELINE = 0.01  # as a share of the board's distance
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +87,7 @@ def calibrate_from_board(
     pixels = pixels[:, np.isfinite(pixels[..., 0]).any(axis=(0, 2))]
     start = place_cameras(board, pinholes, pixels, free_lenses=not known_lenses)
     bundle, focal_spreads = adjust(start)
+    _require_baselines(bundle)
     findings = _judge(start, bundle, focal_spreads)
     lenses = cameras if known_lenses else bundle.cameras
     rig = Rig(
@@ -110,7 +112,7 @@ def _first_lens(board: Board, camera: Camera, series: Series) -> Camera:
     """Fit only the focal length and one coefficient, which any few tilted views determine."""
     views = series.values[:: -(-len(series.values) // _LENS_VIEWS)].astype(np.float32)
     seen = np.isfinite(views[..., 0])
-    _, matrix, distortions, *_ = cv2.calibrateCamera(
+    _, found, distortions, *_ = cv2.calibrateCamera(
         [board.corners_m[corners].astype(np.float32) for corners in seen],
         [view[corners] for view, corners in zip(views, seen, strict=True)],
         camera.size_px,
@@ -118,10 +120,20 @@ def _first_lens(board: Board, camera: Camera, series: Series) -> Camera:
         np.zeros(5),
         flags=_SIMPLE_LENS,
     )
-    if not 0.25 < matrix[0, 0] / camera.focal_px < 6 or abs(distortions.flat[0]) > 0.6:
+    matrix, coefficients = np.asarray(found, float), np.asarray(distortions, float).ravel()
+    if not 0.25 < matrix[0, 0] / camera.focal_px < 6 or abs(coefficients[0]) > 0.6:
         return Camera(camera.name, camera.size_px, camera.matrix)
-    matrix, coefficients = np.asarray(matrix, float), np.asarray(distortions, float).ravel()
     return Camera(camera.name, camera.size_px, matrix, coefficients)
+
+
+def _require_baselines(bundle: Bundle) -> None:
+    range_m = np.median(np.linalg.norm(bundle.board_poses[:, 3:], axis=1))
+    for first, second in itertools.combinations(bundle.cameras, 2):
+        if np.linalg.norm(first.position_m - second.position_m) < _MIN_BASELINE * range_m:
+            raise InputError(
+                f"The sources of {first.name} and {second.name} are identical: they see the board "
+                "from one place. Give each camera's own."
+            )
 
 
 def _judge(start: Bundle, bundle: Bundle, focal_spreads: FloatArray) -> tuple[Finding, ...]:
@@ -133,7 +145,7 @@ def _judge(start: Bundle, bundle: Bundle, focal_spreads: FloatArray) -> tuple[Fi
     for index, (camera, errors_px) in enumerate(zip(bundle.cameras, bundle.errors_px, strict=True)):
         offered, kept = (np.sum(each[index] & (each.sum(axis=0) > 1)) for each in (before, after))
         scale = max(1.0, max(camera.size_px) / _USUAL_SIDE_PX)
-        if kept < _MIN_KEPT_SHARE * offered or _rms(errors_px) > _REFUSE_PX * scale:
+        if kept < _REFUSE_KEPT * offered or _rms(errors_px) > _REFUSE_PX * scale:
             raise InputError(
                 f"What {camera.name} saw of the board does not agree with the other views. Check "
                 f"that the sources show the same moments, and that no camera moved. {steady}"
@@ -142,8 +154,12 @@ def _judge(start: Bundle, bundle: Bundle, focal_spreads: FloatArray) -> tuple[Fi
         if spread > _REFUSE_FOCAL:
             raise InputError(f"The views do not determine the lens of {camera.name}. {tilt}")
         text = f"{camera.name}: {_rms(errors_px):.2f} px in {after[index].sum()} views"
-        text += f", focal length {camera.focal_px:.0f} px ± {spread:.1%}." if spread else "."
+        text += f", focal length {camera.focal_px:.0f} px" if spread else ""
+        text += f", which is uncertain by {spread:.0%}." if spread > _WARN_FOCAL else "."
         fix = steady if _rms(errors_px) > _WARN_PX * scale else tilt * bool(spread > _WARN_FOCAL)
+        if kept < _WARN_KEPT * offered:
+            text += f" {offered - kept} of its {offered} shared views disagreed, and were left out."
+            fix = f"Check that no camera moved, and calibrate again. {steady}"
         findings.append(Finding("reprojection", Verdict.WARNING if fix else Verdict.OK, text, fix))
     return tuple(findings)
 

@@ -53,9 +53,10 @@ class Guide:
     @property
     def advice(self) -> str | None:
         """What to do next, or None when there are enough views."""
-        for index, camera in enumerate(self._cameras):
-            if not self._views[index]:
+        for camera, views in zip(self._cameras, self._views, strict=True):
+            if not views:
                 return f"Show the board to {camera.name}, from about a metre."
+        for index, camera in enumerate(self._cameras):
             if edges := self._edges_needed[index]:
                 # Facing a camera, the user's left is the right of its picture.
                 side = {"left": "to your right", "right": "to your left", "top": "up"}

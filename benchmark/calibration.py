@@ -1,0 +1,123 @@
+"""Calibration against public data and simulated rigs, and recovery from faulty inputs.
+
+python -m benchmark.calibration [boards] [person] [inputs] [--keep DIR]
+"""
+
+import argparse
+import io
+import os
+import re
+import tempfile
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from benchmark import calibration_inputs
+from motion_restore.camera.calibrate.board import Board
+from motion_restore.camera.calibrate.finder import BoardFinder
+from motion_restore.camera.rig import Rig
+from motion_restore.cli.main import main as motion_restore
+from motion_restore.formats.calibration import read_calibration
+from motion_restore.formats.video import Video
+from motion_restore.sim.film import film
+from motion_restore.sim.routine import calisthenics
+from motion_restore.sim.scene import Scene
+from motion_restore.sim.staging import rig_for
+from test.camera.scenes import rig_errors
+
+OPENCV_BASELINE_SQUARES = 3.328
+# Each simulated set-up: the seed of its room, clothes and lenses, its azimuths, and the height.
+SETUPS = (
+    (11, (30, -30), 1.75),
+    (12, (45, -45), 1.62),
+    (13, (0, -50), 1.88),
+    (14, (25, -25), 1.55),
+    (15, (50, 0, -50), 1.70),
+)
+
+
+def calibrate(out: Path, *words: object) -> tuple[Rig | None, str]:
+    """Run the command, and return its rig unless it refused, and what it said."""
+    with redirect_stdout(io.StringIO()) as said, redirect_stderr(said):
+        status = motion_restore(["calibrate", *map(str, words), "--out", str(out)])
+    rig = None if status else read_calibration(out / "calibration.toml")
+    return rig, " ".join(said.getvalue().split())
+
+
+def boards(folder: Path) -> None:
+    """Calibrate from OpenCV's photographs and Caliscope's videos."""
+    if "MOTION_RESTORE_DATA" not in os.environ:
+        raise SystemExit("Set MOTION_RESTORE_DATA to the folder of public data.")
+    data = Path(os.environ["MOTION_RESTORE_DATA"]) / "calibration"
+    flags = ("--board", "chessboard", "--squares", "10x7", "--square-mm", 1000, "--floor", "none")
+    rig, said = calibrate(folder, data / "chessboard", *flags)
+    baseline = np.linalg.norm(np.subtract(*rig.positions_m))
+    print(
+        f"chessboard: {' and '.join(re.findall(r'([0-9.]+) px in', said))} px, baseline "
+        f"{baseline:.3f} squares ({baseline / OPENCV_BASELINE_SQUARES - 1:+.2%})"
+    )
+    videos = sorted((data / "charuco").glob("*.mp4"))
+    rig, said = calibrate(folder, *videos, "--square-mm", 54, "--floor", "none")
+    theirs = read_calibration(data / "charuco" / "camera_array.toml")
+    turn_deg, distance = rig_errors(rig, theirs)
+    print(f"charuco: the worst pair is {turn_deg:.2f}° and {distance:.1%} from Caliscope's")
+    pixels = _corners_by_frame(videos)
+    for name, each in (("ours", rig), ("Caliscope's", theirs)):
+        errors_px = each.reprojection_error_px(each.triangulate(pixels), pixels)
+        print(
+            f"  every corner, paired by frame number, with {name}: median "
+            f"{np.nanmedian(errors_px):.2f} px, RMS {np.sqrt(np.nanmean(errors_px**2)):.2f} px"
+        )
+
+
+def _corners_by_frame(videos: list[Path]) -> np.ndarray:
+    finder = BoardFinder(Board(square_m=0.054))
+    unseen = np.full((len(finder.board.corners_m), 2), np.nan)
+    views = [[c.pixels if c else unseen for c in map(finder.step, Video(v))] for v in videos]
+    return np.array([view[: min(map(len, views))] for view in views])
+
+
+def person(folder: Path) -> None:
+    """Calibrate from the rendered 20 s routine: with the true lenses, then with one rough angle."""
+    print("| Cameras | Lenses | Rotation | Distance | Tilt | It said |\n|---|---|---|---|---|---|")
+    for seed, azimuths_deg, height_m in SETUPS:
+        motion, place = calisthenics(height_m, 15), folder / f"person{seed}"
+        true = rig_for(motion, azimuths_deg, seed=seed)
+        if not (place / "joints.csv").exists():
+            film(motion, true, place, Scene.around(motion, true, seed))
+        videos = sorted(place.glob("*.mp4"))
+        lenses = {"known": ("--calibration", place / "calibration.toml"), "85°": ("--fov", 85)}
+        for label, flags in lenses.items():
+            rig, said = calibrate(folder, *videos, "--board", "none", "--height", height_m, *flags)
+            cells = "| | | refused"
+            if rig:
+                turn_deg, distance = rig_errors(rig, true)
+                ups = [each.cameras[0].world_to_camera[:, 2] for each in (rig, true)]
+                tilt_deg = np.degrees(Rotation.align_vectors(*ups)[0].magnitude())
+                claim = ", ".join(re.findall(r"±[0-9.]+[°%]", said))
+                cells = f"{turn_deg:.1f}° | {distance:.1%} | {tilt_deg:.1f}° | {claim}"
+            print(f"| {', '.join(f'{a}°' for a in azimuths_deg)} | {label} | {cells} |")
+
+
+def inputs(folder: Path) -> None:
+    """Compare each faulty input's joint error with the clean one's."""
+    calibration_inputs.report(folder, seed=4)
+
+
+def main() -> None:
+    """Run the chosen parts, or all."""
+    parts = {part.__name__: part for part in (boards, person, inputs)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep rendered videos for reuse")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in args.parts or parts:
+            parts[name](args.keep or Path(scratch))
+            print()
+
+
+if __name__ == "__main__":
+    main()
