@@ -1,7 +1,5 @@
 """`process` on rendered video, as users really record it."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -16,6 +14,7 @@ from motion_restore.sim.routine import RELAXED
 from motion_restore.sim.scene import Scene
 from motion_restore.sim.script import Script, one
 from motion_restore.sim.staging import passer_by
+from test.camera.scenes import on_its_side
 from test.formats.videos import write_video
 
 RATE_HZ = 12
@@ -48,19 +47,6 @@ def process(folder, views, times_s=(TRUTH.times_s,) * 2, tags_deg=(0, 0), rig=RI
 def errors_m(result):
     truth_m = DENSE.positions_m[np.round(result.times_s * 600).astype(int)]
     return np.linalg.norm(result.joints_m - truth_m, axis=2)[:, LIMB_JOINTS]
-
-
-def on_its_side(camera):
-    """Return the camera whose images are those of `camera` after `np.rot90`."""
-    (fx, _, cx), (_, fy, cy), _ = camera.matrix
-    roll = np.array([[0.0, 1, 0], [-1, 0, 0], [0, 0, 1]])
-    return replace(
-        camera,
-        size_px=camera.size_px[::-1],
-        matrix=np.array([[fy, 0, cy], [0, fx, camera.size_px[0] - 1 - cx], [0, 0, 1]]),
-        world_to_camera=roll @ camera.world_to_camera,
-        translation_m=roll @ camera.translation_m,
-    )
 
 
 @pytest.fixture(scope="module")

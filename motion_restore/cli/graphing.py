@@ -7,6 +7,7 @@ from typing import cast
 
 from motion_restore.cli.coaching import add_coaching_options, coaching_parameters
 from motion_restore.cli.options import add_tracking_options, number
+from motion_restore.cli.partnering import add_partner_options, partner_parameters, wants_partner
 from motion_restore.cli.viewing import add_view_options, viewer_parameters
 from motion_restore.errors import InputError
 from motion_restore.formats.output import staged_folder
@@ -30,6 +31,7 @@ def add_graph_options(parser: argparse.ArgumentParser) -> None:
         "--record-images", action="store_true", help="put the raw images in that bag too"
     )
     add_coaching_options(parser)
+    add_partner_options(parser)
     parser.add_argument(
         "--library", type=Path, metavar="FILE", help="a motion library whose movements are named"
     )
@@ -156,6 +158,8 @@ def _listeners(args: argparse.Namespace, inputs: Inputs) -> dict[str, Parameters
         with open_library(args.library) as library:
             library.index()
         listeners["recognizer"] = {"library": _absolute(args.library)}
+    if wants_partner(args):
+        listeners["partner"] = partner_parameters(args)
     if not args.no_view:
         listeners["viewer"] = cast(Parameters, viewer_parameters(args))
     return listeners

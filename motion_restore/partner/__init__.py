@@ -1,0 +1,1 @@
+"""A virtual partner that answers the user from two-person examples."""
