@@ -13,6 +13,7 @@ from motion_restore.ik.limb import likely_span_m, possible_span_m
 from motion_restore.ik.prior import FITTED
 from motion_restore.ik.spine import place_spine, trunk_span_m
 from motion_restore.ik.swivel import PriorSwivel, PublishedSwivel
+from motion_restore.ik.torso import out_of_torso_m
 from motion_restore.ik.trunk import TrunkGuesser
 from motion_restore.vectors import body_frame, norm, unit
 
@@ -71,6 +72,11 @@ class Placer:
             positions_m += _HALVES * (span_m * unit(trunk_m) - trunk_m)
         positions_m[Joint.SPINE] = place_spine(positions_m, proportions.lengths_m)
         positions_m[MIDDLES] = self._swivel.step(positions_m.copy(), proportions, dt_s)
+        if hidden.any():  # a limb stretched across the body has no swivel that clears it
+            middles = MIDDLES[hidden]
+            positions_m[middles] = out_of_torso_m(
+                positions_m[middles], positions_m, proportions.height_m
+            )
         return positions_m
 
     def _deviations_m(self, points: Points, doubts_m: FloatArray) -> FloatArray:

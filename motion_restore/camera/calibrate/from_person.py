@@ -30,6 +30,11 @@ _WARN_DEG, _REFUSE_DEG = 1.8, 2.5
 _CLEARLY_WORSE = 1.05
 _SAME_DEG = 15.0
 _SCALE_SPREAD = 0.03  # how well the bones that a detector sees tell a height
+_MAX_MISFIT = 0.03
+_DISAGREE = (
+    "No placing of the cameras makes the views agree. Check that they show one person at the same "
+    "time, and check the lenses and --offsets."
+)
 _MOVE = (
     "Film 20 s of the whole body: walk about, turn, squat, and raise each arm and knee forwards "
     "and sideways. Or use a board."
@@ -77,10 +82,7 @@ def calibrate_from_person(
     agreement = checks.check_reprojection(figure, times_s)
     up = standing_direction(figure)
     if agreement.notable or up is None:
-        raise InputError(
-            "No placing of the cameras makes the views agree. Check that they show one person "
-            "at the same time, and check the lenses and --offsets."
-        )
+        raise InputError(_DISAGREE)
     turn_deg, distance = _spreads(fit)
     findings = (
         *timing,
@@ -88,6 +90,9 @@ def calibrate_from_person(
         checks.check_angle(figure.rig, figure.centre),
         _judge(turn_deg, distance),
     )
+    # Two people who mostly stand still agree well enough, but they share no movement.
+    if figure.misfit > _MAX_MISFIT or any(f.verdict is Verdict.UNKNOWN for f in timing):
+        raise InputError(_DISAGREE)
     return PersonCalibration(stood_on_floor(figure, up), turn_deg, distance, findings)
 
 

@@ -27,20 +27,25 @@ class Guide:
         self._cameras = cameras
         self._views: list[list[FloatArray]] = [[] for _ in cameras]
         self._seen_s = np.full(len(cameras), -np.inf)
-        self._shared_needed = [_SHARED_VIEWS] * len(cameras)
+        self._shared_needed = np.full(len(cameras), _SHARED_VIEWS)
+        self._uncounted = np.zeros(len(cameras), bool)
         self._tilts_needed = [0 if known_lenses else _TILTED_VIEWS] * len(cameras)
         self._edges_needed = [[] if known_lenses else list(_EDGES) for _ in cameras]
 
     def step(self, index: int, board: Board, corners: Corners) -> None:
         """Take one camera's sighting."""
         camera = self._cameras[index]
-        self._seen_s[index] = corners.time_s
         places = corners.pixels / camera.size_px - 0.5
         moves = (np.fmax.reduce(np.abs(places - old), axis=None) for old in self._views[index])
-        if any(move < _NEW_VIEW for move in moves):
+        new = not any(move < _NEW_VIEW for move in moves)
+        self._seen_s[index], self._uncounted[index] = corners.time_s, new
+        together = np.abs(corners.time_s - self._seen_s) < _TOGETHER_S
+        if together.sum() > 1:
+            self._shared_needed -= together & self._uncounted
+            self._uncounted &= ~together
+        if not new:
             return
         self._views[index].append(places)
-        self._shared_needed[index] -= int((corners.time_s - self._seen_s < _TOGETHER_S).sum() > 1)
         pose = board_poses(board, camera, corners.pixels[None])[0]
         facing = abs(pose[:3, 2] @ pose[:3, 3]) / np.linalg.norm(pose[:3, 3])
         self._tilts_needed[index] -= int(facing < _TILTED_COS)
