@@ -28,7 +28,7 @@ def check_rates(names: Sequence[str], tracks: Sequence[Track]) -> Finding:
     text = f"Frames a second: {rates}."
     if any(np.isnan(track.rate_hz) for track in tracks):
         return Finding("frame rates", Verdict.UNKNOWN, "A camera gave fewer than two frames.")
-    if min(track.rate_hz for track in tracks) < _MIN_RATE_HZ:
+    if round(min(track.rate_hz for track in tracks), 1) < _MIN_RATE_HZ:
         fix = (
             "Quick movements will be missed. Add light, or use a smaller image or another USB port."
         )

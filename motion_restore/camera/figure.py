@@ -31,7 +31,8 @@ class Figure:
     `pixels` [views, instants, 20, 2] have left and right made to agree between the views.
     `positions` is [instants, 20, 3]. `stature` is the height that the bones imply, or NaN.
     `misfit` is about 0.01 for a true body, and near 0.1 if the rays meet in no body at all.
-    `mirrored` goes from 0 to 1 for a mirror image, as swapped views of a symmetric rig give.
+    `mirrored` is 0 for a true body, 0.5 for a flat one and 1 for a mirror image. Swapped views of
+    a symmetric rig give one of the last two.
     """
 
     rig: Rig
@@ -60,10 +61,10 @@ class Figure:
         errors = _errors(rig, rays, stature) + _SWAP_COST * swaps
         known = np.isfinite(positions[..., 0])
         misfit = float(errors[known].mean()) if known.any() else np.nan
+        hands = handedness(positions * _USUAL_HEIGHT_M / stature)
         # Where the views disagree on the sides, a mirror image may be the detector's doing.
-        agreed_m = positions[~swaps.any(axis=1)] * _USUAL_HEIGHT_M / stature
-        mirrored = float(np.fmax(-median(handedness(agreed_m)), 0.0)) * len(agreed_m)
-        return cls(rig, pixels, positions, stature, misfit, mirrored / max(len(positions), 1))
+        mirrored = (1 - median(np.where(swaps.any(axis=1), np.abs(hands), hands))) / 2
+        return cls(rig, pixels, positions, stature, misfit, float(np.nan_to_num(mirrored)))
 
     def scaled(self, factor: float) -> "Figure":
         """Return the figure and its rig with their lengths multiplied."""

@@ -15,7 +15,7 @@ _UNIT_NAMES = {"m": "metres", "cm": "centimetres", "mm": "millimetres"}
 _ADULT_M = (1.2, 2.25)
 _HEIGHT_WARNING, _HEIGHT_LIMIT = 1.15, 1.3
 _MAX_BASELINE_M = 20.0
-_MAX_BASELINE_CM = 600.0
+_MAX_BASELINE_CM, _MAX_RANGE_CM = 600.0, 1000.0
 _ASK = (
     "Give the person's --height in metres to scale it, or name its --unit. If it is in metres, "
     "check the size of the board's squares, and which source is which camera."
@@ -57,9 +57,11 @@ def scale_from_person(
 def scale_from_baseline(rig: Rig, unit: str | None) -> tuple[float, Finding]:
     """Return the likeliest metres in one unit, while there is no person to judge by."""
     baseline = float(np.linalg.norm(rig.positions_m - rig.positions_m[0], axis=1).max())
-    name = unit or (
-        "m" if baseline < _MAX_BASELINE_M else "cm" if baseline < _MAX_BASELINE_CM else "mm"
-    )
+    # Cameras side by side are further from where they look than from each other.
+    axes = np.array([camera.world_to_camera[2] for camera in rig.cameras])
+    half_sine = np.linalg.norm(axes - axes[0], axis=1).max() / 2
+    room_sized = baseline < _MAX_BASELINE_CM and baseline < 2 * half_sine * _MAX_RANGE_CM
+    name = unit or ("m" if baseline < _MAX_BASELINE_M else "cm" if room_sized else "mm")
     text = f"In {_UNIT_NAMES[name]}, the baseline is {baseline * METRES_PER[name]:.2f} m."
     if unit:
         return METRES_PER[name], Finding("scale", Verdict.OK, text)

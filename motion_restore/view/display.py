@@ -13,8 +13,11 @@ _GOOD_CUES = {"good", "hold", "finished"}
 _PLAIN_CUES = {"choose", "begin", "further", "return", "other_side"}
 
 
-def display_html(status: Status, tracking: str, words: Words) -> str:
-    """Return the exercise, the tracking state, the gauge, the count and the cue."""
+def display_html(status: Status, tracking: str, words: Words, obstacle: str = "") -> str:
+    """Return the exercise, the tracking state, the gauge, the count and the cue.
+
+    While nobody is tracked, an `obstacle` to tracking takes the cue's place.
+    """
     cue = {"lost": "step_into_view", "waiting": None}.get(tracking, status.cue)
     cue = status.cue if status.state == "finished" else cue
     tone = "good" if cue in _GOOD_CUES else "plain" if cue in _PLAIN_CUES else "warn"
@@ -26,6 +29,8 @@ def display_html(status: Status, tracking: str, words: Words) -> str:
         _count(status, words),
         _text(f"mr-cue mr-{tone}", words(cue, "cue")) if cue else "",
     ]
+    if obstacle and tracking in ("lost", "waiting"):
+        parts[-1] = _text("mr-cue mr-obstacle mr-warn", obstacle)
     return f'<div class="mr-display" lang="{words.language}">{"".join(parts)}</div>'
 
 

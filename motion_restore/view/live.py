@@ -10,6 +10,7 @@ from motion_restore.analysis.posture import PostureAnalyzer
 from motion_restore.body.joints import LIMBS
 from motion_restore.body.points import Points
 from motion_restore.view.display import display_html
+from motion_restore.view.notices import Notices
 from motion_restore.view.panel import Command, Panel
 from motion_restore.view.scene import Scene
 from motion_restore.view.status import Status
@@ -38,7 +39,7 @@ class LiveView:
         self._display = server.gui.add_html("")
         self._panel = Panel(server.gui, language, send)
         self._analyzer = PostureAnalyzer()
-        self._status = Status()
+        self._status, self._notices = Status(), Notices()
         self._patient = Points.missing(0)
         self._posture = self._analyzer.step(self._patient)
         self._drawn_s: dict[str, float] = {}
@@ -57,7 +58,7 @@ class LiveView:
 
     def show_status(self, status: Status) -> None:
         """Show the coach's gauge, count, cue and goals."""
-        self._display.content = display_html(status, self._tracking(), self._panel.words())
+        self._display.content = self._display_html(status)
         self._status = status
         self._panel.show_status(status)
         self._scene.show_goals(status.goals or ())
@@ -65,6 +66,10 @@ class LiveView:
     def show_preview(self, camera: str, jpeg: bytes) -> None:
         """Keep a camera's picture for the next refresh."""
         self._previews[camera] = time.monotonic(), jpeg
+
+    def show_notice(self, node: str, text: str, *, blocking: bool) -> None:
+        """Keep a node's words, or that it has none, for the next refresh."""
+        self._notices.hear(node, text, time.monotonic(), blocking=blocking)
 
     def refresh(self) -> None:
         """Update the tables and the previews, and follow the panel's choices."""
@@ -75,10 +80,15 @@ class LiveView:
         self._scene.stage.mirrored = self._panel.mirror.value
         words = self._panel.words()
         jpegs = {name: jpeg if s > heard_s else None for name, (s, jpeg) in self._previews.items()}
-        self._display.content = display_html(self._status, self._tracking(), words)
+        self._display.content = self._display_html(self._status)
+        self._panel.notices.content = self._notices.html(time.monotonic())
         self._panel.previews.content = previews_html(jpegs, words)
         self._panel.angles.content = angles_html(self._posture.readable, words)
         self._panel.rotations.content = rotations_html(self._patient, words)
+
+    def _display_html(self, status: Status) -> str:
+        obstacle = self._notices.obstacle(time.monotonic())
+        return display_html(status, self._tracking(), self._panel.words(), obstacle)
 
     def _tracking(self) -> str:
         if "patient" not in self._drawn_s:

@@ -28,6 +28,7 @@ class Panel:
         self._stop = gui.add_button("", icon=Icon.PLAYER_STOP, color="gray")
         self._start.on_click(lambda _: send({"command": "start", "exercise": self._chosen()}))
         self._stop.on_click(lambda _: send({"command": "stop"}))
+        self.notices = gui.add_html("")
         with gui.add_folder("") as self._cameras_folder:
             self.previews = gui.add_html("")
         with gui.add_folder("") as self._angles_folder:

@@ -196,9 +196,10 @@ def test_swapped_sources_are_refused_even_by_a_symmetric_rig(rig, late_s):
         inspect_setup(rig, tracks[::-1])
 
 
-def test_a_mirror_image_is_refused_however_well_it_fits():
+@pytest.mark.parametrize("motion", [excerpt(0, 6), repeated("squat", 1).motion()])
+def test_a_flat_or_mirrored_body_is_refused_however_well_it_fits(motion):
     rig = front_rig()
-    tracks = watch(excerpt(0, 1), rig, noise_px=0)
+    tracks = watch(motion, rig, noise_px=0)
     assert inspect_setup(rig, tracks).warnings == []
     with pytest.raises(InputError, match="swapped"):
         inspect_setup(rig, tracks[::-1])

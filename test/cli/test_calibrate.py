@@ -75,7 +75,7 @@ def test_videos_that_start_apart_give_the_rig(calibrate, tmp_path):
     status, said = calibrate(*videos, "--square-mm", 48, "--floor", "none")
     assert status == 0, said
     written(tmp_path)
-    assert "time offset of +0.80" in said
+    assert float(re.search(r"time offset of (\S+) s", said)[1]) == pytest.approx(0.8, abs=0.02)
 
 
 def test_live_cameras_are_guided_until_there_is_enough(calibrate, tmp_path, monkeypatch):

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 import pytest
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from playwright.sync_api import expect
 from sensor_msgs.msg import CompressedImage
 from std_msgs.msg import String
@@ -15,7 +16,7 @@ from motion_restore.ros import qos
 from motion_restore.ros.messages import points_message
 from motion_restore.sim.routine import RELAXED
 from motion_restore.sim.script import Script
-from test.ros.kit import Probe, running, wait_until
+from test.ros.kit import NAMESPACE, Probe, running, wait_until
 from test.view.browser import choose, coloured, opened
 
 BLUE, ORANGE, YELLOW, GREEN, VIOLET = (195, 230), (15, 38), (40, 60), (125, 165), (250, 290)
@@ -150,3 +151,24 @@ def test_a_bad_status_is_dropped_and_a_lost_or_silent_person_is_reported(graph):
     wait_until(lambda: len(coloured(graph.page, BLUE)) == 0, "the body to go")
     graph.bodies.clear()
     expect(graph.page.locator(".mr-state")).to_have_text("Waiting for the cameras")
+
+
+def test_the_page_says_why_nobody_is_tracked_but_not_another_rigs_faults(graph):
+    def said(namespace, node, level, text):
+        name = f"{namespace}/{node}"
+        return DiagnosticStatus(name=name, hardware_id=namespace, level=level, message=text)
+
+    statuses = [
+        said("/other_rig", "triangulator", DiagnosticStatus.ERROR, "Not ours."),
+        said(NAMESPACE, "triangulator", DiagnosticStatus.WARN, TYPED),
+        said(f"{NAMESPACE}/cam1", "blob_detector", DiagnosticStatus.OK, "Stand in a T-pose."),
+    ]
+
+    def shown():
+        graph.probe.publish("/diagnostics", DiagnosticArray(status=statuses))
+        cues, notices = (graph.page.locator(k).all_inner_texts() for k in (".mr-cue", ".mr-notice"))
+        return cues == ["Stand in a T-pose."] and TYPED in notices and notices
+
+    graph.bodies.clear()
+    assert "Not ours." not in wait_until(shown, "the notices")
+    expect(graph.page.locator(".mr-obstacle")).to_have_count(0)

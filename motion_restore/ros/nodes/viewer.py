@@ -5,11 +5,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from sensor_msgs.msg import CompressedImage, PointCloud2
 from std_msgs.msg import String
 
+from motion_restore.detect.blobs.detector import TRACKING
 from motion_restore.formats.clouds import points_from_cloud
-from motion_restore.ros import qos
+from motion_restore.ros import health, qos
 from motion_restore.ros.node import StageNode
 from motion_restore.ros.run import run
 from motion_restore.view.live import REFRESH_S, LiveView
@@ -50,6 +52,7 @@ class ViewerNode(StageNode):
 
     def _listen(self) -> None:
         self._inputs = [self.subscribe(String, "coach/status", self._on_status, qos.LATCHED)]
+        self._inputs.append(self.subscribe(DiagnosticArray, health.TOPIC, self._on_diagnostics))
         for topic, who in _BODIES.items():
             self._listen_to(PointCloud2, topic, partial(self._on_body, who))
         for camera in self._cameras:
@@ -64,6 +67,15 @@ class ViewerNode(StageNode):
 
     def _on_status(self, message: String) -> None:
         self._view.show_status(parse_status(message.data))
+
+    def _on_diagnostics(self, message: DiagnosticArray) -> None:
+        own = self.get_namespace().rstrip("/")
+        for status in message.status:
+            if status.hardware_id.rstrip("/") in (own, *(f"{own}/{c}" for c in self._cameras)):
+                learning = status.name.endswith("/blob_detector") and TRACKING not in status.message
+                text = status.message if learning or status.level != DiagnosticStatus.OK else ""
+                blocking = learning or status.level == DiagnosticStatus.ERROR
+                self._view.show_notice(status.name, text, blocking=blocking)
 
     def _on_preview(self, camera: str, message: CompressedImage) -> None:
         self._view.show_preview(camera, bytes(message.data))
