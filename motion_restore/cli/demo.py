@@ -8,13 +8,20 @@ from platformdirs import user_cache_path
 from tqdm import tqdm
 
 import motion_restore.sim
+from motion_restore.body.motion import Motion
 from motion_restore.cli import graphing
+from motion_restore.cli.partnering import counts_contacts, wants_partner
 from motion_restore.errors import InputError
 from motion_restore.formats.output import staged_folder
 from motion_restore.formats.wheels import fetch_from_wheel
+from motion_restore.partner.scripts import GREETINGS, demonstration
 from motion_restore.ros.environment import node_environment
+from motion_restore.sim import staging
+from motion_restore.sim.film import film
+from motion_restore.sim.routine import calisthenics_script
 
 _ROUTINE = "warm_up"
+_HIGH_FIVES = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
 _RATE_HZ = 30.0
 _SIZE_PX = (960, 540)
 
@@ -45,9 +52,10 @@ def with_footage(args: argparse.Namespace) -> argparse.Namespace:
     """Return the flags with the demo's videos and calibration, which are made on first use."""
     if args.real and args.detector == "blob":
         raise InputError("The real footage has no empty room or T-pose. Leave out --detector blob.")
-    *videos, calibration = _real() if args.real else _simulated(lead_in=args.detector == "blob")
+    *videos, calibration = _real() if args.real else _simulated(_motion(args))
     footage = {"sources": [str(video) for video in videos], "calibration": [calibration]}
-    playing = {"loop": True} if args.real else {"exercise": args.exercise or _ROUTINE}
+    exercise = args.exercise or (None if args.real or wants_partner(args) else _ROUTINE)
+    playing = {"loop": args.loop or args.real, "exercise": exercise}
     return argparse.Namespace(**vars(args) | footage | playing)
 
 
@@ -57,25 +65,29 @@ def _real() -> list[Path]:
     return [folder / Path(name).name for name in _REAL_FILES]
 
 
-def _simulated(*, lead_in: bool) -> list[Path]:
-    """Return the film from the cache, under a name that changes whenever the simulator does."""
+def _motion(args: argparse.Namespace) -> Motion:
+    """Return high fives that rise, the four greetings, or else the routine."""
+    script = calisthenics_script()
+    if counts_contacts(args):
+        script = demonstration(("high_five", share) for share in _HIGH_FIVES)
+    elif wants_partner(args):
+        script = demonstration((label, 0.5) for label in GREETINGS)
+    motion = script.motion(rate_hz=_RATE_HZ)
+    return staging.with_lead_in(motion, _RATE_HZ) if args.detector == "blob" else motion
+
+
+def _simulated(motion: Motion) -> list[Path]:
+    """Return the film from the cache, under a name that changes whenever it would."""
     sources = sorted(Path(motion_restore.sim.__file__).parent.glob("*.py"))
-    recipe = b"".join([*(path.read_bytes() for path in sources), bytes([lead_in])])
+    recipe = b"".join([*(path.read_bytes() for path in sources), motion.positions_m.tobytes()])
     folder = user_cache_path("motion_restore") / f"demo-{hashlib.sha256(recipe).hexdigest()[:12]}"
     paths = [folder / name for name in ("cam1.mp4", "cam2.mp4", "calibration.toml")]
     if not all(path.is_file() for path in paths):
-        _film(folder, lead_in=lead_in)
+        _film(motion, folder)
     return paths
 
 
-def _film(folder: Path, *, lead_in: bool) -> None:
-    from motion_restore.sim import staging
-    from motion_restore.sim.film import film
-    from motion_restore.sim.routine import calisthenics
-
-    motion = calisthenics(rate_hz=_RATE_HZ)
-    if lead_in:
-        motion = staging.with_lead_in(motion, _RATE_HZ)
+def _film(motion: Motion, folder: Path) -> None:
     rig = staging.rig_for(motion, size_px=_SIZE_PX)
     progress = tqdm(desc="Filming the demo, once", total=len(motion) * len(rig), disable=None)
     with staged_folder(folder) as staging_folder, progress:

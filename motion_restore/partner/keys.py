@@ -1,7 +1,8 @@
 """The key by which example frames are found: the user's root and nine feature joints, over time.
 
 The joints are those of a standard body with the user's bone directions, so that size and build do
-not count. The legs count little, so that a greeting is the same from a chair.
+not count. The legs count little, so that a greeting is the same from a chair, and so does an arm
+that rests while the other one is held out.
 """
 
 from bisect import bisect_left
@@ -13,7 +14,8 @@ import numpy as np
 from motion_restore.arrays import FloatArray
 from motion_restore.body.joints import SIDES, Joint, sided
 from motion_restore.body.pose import ANCESTRY
-from motion_restore.body.proportions import LENGTH_RATIOS
+from motion_restore.body.proportions import LENGTH_RATIOS, REST_DIRECTIONS
+from motion_restore.vectors import norm
 
 # A joint, the joint that it is measured from, and the weights of its position and of its change.
 _FEATURES = (
@@ -25,11 +27,14 @@ _FEATURES = (
             (sided(side, "shoulder"), Joint.NECK, 0.4, 0.4),
             (sided(side, "elbow"), sided(side, "shoulder"), 0.6, 0.6),
             (sided(side, "wrist"), sided(side, "shoulder"), 1.0, 1.6),
-            (sided(side, "knee"), sided(side, "hip"), 0.15, 0.5),
+            (sided(side, "knee"), sided(side, "hip"), 0.06, 0.5),
         )
     ),
 )
 _ROOT_WEIGHTS = 0.0, 3.0  # of the pelvis's height, which depends on the chair and on the floor
+_ARM_ROWS = np.array([[2, 3], [6, 7]])  # each elbow and wrist
+_OUTDONE = 0.02, 0.12  # statures by which the other wrist is further from hanging
+_RESTING_SHARE = 0.3
 
 _CHAINS = np.array([ANCESTRY[end] - ANCESTRY[start] for end, start, *_ in _FEATURES])
 _CHAINS *= LENGTH_RATIOS
@@ -40,8 +45,11 @@ _POSITION_WEIGHTS, _CHANGE_WEIGHTS = np.vstack(
 
 def features(bones: FloatArray, pelvis_height: FloatArray) -> FloatArray:
     """Return [..., 28] from bone directions [..., 20, 3] and the pelvis's height in statures."""
-    joints = (_CHAINS @ bones).reshape(*bones.shape[:-2], -1)
-    return np.concatenate([pelvis_height[..., None], joints], axis=-1)
+    joints = _CHAINS @ (bones - REST_DIRECTIONS)
+    raised = norm(joints[..., _ARM_ROWS[:, -1], :])
+    shares = np.interp(raised[..., ::-1, :] - raised, _OUTDONE, (1.0, _RESTING_SHARE))
+    joints[..., _ARM_ROWS, :] *= shares[..., None]
+    return np.concatenate([pelvis_height[..., None], joints.reshape(*bones.shape[:-2], -1)], -1)
 
 
 def key(now: FloatArray, others: Sequence[FloatArray]) -> FloatArray:

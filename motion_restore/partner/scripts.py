@@ -1,7 +1,7 @@
 """The bundled examples. They are scripted, not recorded, and vary in size, speed and style."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,14 +15,14 @@ from motion_restore.partner.example import Example
 from motion_restore.partner.state import AT_EASE, DISTANCE
 from motion_restore.sim.routine import MOVEMENTS, RELAXED
 from motion_restore.sim.script import Script, Stance, both, one
-from motion_restore.vectors import UP, norm, unit
+from motion_restore.vectors import FORWARD, UP, norm, unit
 
 Between = Callable[[float, float], float]
 """Chooses a value from a range."""
 
 _RATE_HZ = 15.0
 _TAKES = 48
-_PAUSE_S = 0.3
+_PAUSE_S, _WAIT_S = 0.3, 1.5
 _EAGERNESS = 0.85  # the partner is there in this share of the user's time
 _SEATED = both(hip_flexion=88, knee_flexion=88)
 _UNANSWERED = (
@@ -131,10 +131,20 @@ def scripted_pair(
     return motions
 
 
-def demonstration(label: str, side: str, rise: float = 0.5) -> Script:
-    """Return a standing user's part in a greeting, with every choice this share of its range."""
-    greeting = GREETINGS[label](side, lambda low, high: low + rise * (high - low))
-    return _performed(greeting._replace(beat_s=1.5 * greeting.beat_s), RELAXED, 1.0, 1.0)
+def demonstration(greetings: Iterable[tuple[str, float]]) -> Script:
+    """Return a standing user's part in greetings, each with its choices at a share of the range."""
+    script = Script((RELAXED,)).hold(_WAIT_S)
+    for label, share in greetings:
+        greeting = GREETINGS[label]("right", partial(_at_share, share))
+        for index, stance in enumerate(greeting.stances):
+            duration_s = 1.5 * greeting.beat_s if index else 1.0
+            script = script.to(_upright_legs({**RELAXED, **stance}, RELAXED), duration_s)
+        script = script.to(RELAXED, 1.0).hold(_WAIT_S)
+    return script
+
+
+def _at_share(share: float, low: float, high: float) -> float:
+    return low + share * (high - low)
 
 
 def _rest(between: Between, *, seated: bool) -> Stance:
@@ -171,7 +181,7 @@ def _meet(
     shoulder, elbow, wrist, hand = ARMS[side]
     upper_m, lower_m = Proportions.from_height(stature_m).lengths_m[[elbow, wrist]]
     palms_m = partner_m[:, hand] - partner_m[:, wrist]
-    wrists_m = partner_m[:, wrist] + shares * ([*hands_m, 0.05, 0.0, 0.0] - partner_m[:, hand])
+    wrists_m = partner_m[:, wrist] + shares * (hands_m + 0.05 * FORWARD - partner_m[:, hand])
     spans_m = wrists_m - partner_m[:, shoulder]
     shortfalls_m = unit(spans_m) * np.maximum(norm(spans_m) - 0.95 * (upper_m + lower_m), 0.0)
     partner_m += (shares * shortfalls_m)[:, None]

@@ -22,6 +22,7 @@ def test_it_follows_the_namespace_and_the_cameras():
     assert manager["Global Options"]["Fixed Frame"] == "ward/bed_2/world"
     assert list(topics(manager["Displays"])) == [
         "/ward/bed_2/robot_description",
+        "/ward/bed_2/partner/robot_description",
         "/ward/bed_2/markers",
         "/ward/bed_2/on/camera_info",
         "/usb/image_raw/compressed",

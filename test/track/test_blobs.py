@@ -1,0 +1,69 @@
+"""From pictures to the skeleton, through the places where blobs merge or hide."""
+
+import numpy as np
+import pytest
+
+from benchmark.ik import faults
+from benchmark.scoring import Errors
+from motion_restore import pipeline
+from motion_restore.body.joints import MIRROR, Joint
+from motion_restore.body.motion import Motion
+from motion_restore.detect.blobs.detector import BlobDetector
+from motion_restore.detect.keypoints import Keypoints
+from motion_restore.ik.fit import ENDS
+from motion_restore.sim.script import both, one
+from test.detect.scenes import LEAD_IN, RATE_HZ, RIG, images, performance
+
+STANCES = {
+    "crossed hands": both(shoulder_flexion=60, shoulder_abduction=-45, elbow_flexion=30),
+    "a hand before the face": one(
+        "right", shoulder_flexion=75, shoulder_abduction=-25, elbow_flexion=100
+    ),
+    "feet together": both(hip_abduction=-3.5),
+    "a hand behind the back": one(
+        "left", shoulder_flexion=-35, shoulder_rotation=-80, elbow_flexion=80
+    ),
+    "a raised knee": one("left", hip_flexion=80, knee_flexion=90),
+}
+
+
+def detect(motion):
+    return [list(map(BlobDetector(RIG, i).step, images(motion, i))) for i in range(len(RIG))]
+
+
+def assert_followed(tracks, motion):
+    measured = pipeline.triangulate(RIG, pipeline.pair(tracks), "blob")
+    skeletons = list(pipeline.solve(list(pipeline.smooth(measured))))[LEAD_IN:]
+    frames = [skeleton.points for skeleton in skeletons]
+    joint_mm, knee_deg, elbow_deg, _, found = Errors.of(frames, motion).summary()
+    assert joint_mm <= 70
+    assert knee_deg <= 10
+    assert elbow_deg <= 20
+    assert found == 100
+    assert faults(skeletons) == (0, 0)
+    ends_m, true_m = Motion.from_points(frames).positions_m[-1, ENDS], motion.positions_m[-1]
+    own_m, other_m = (np.linalg.norm(ends_m - true_m[j], axis=1) for j in (ENDS, MIRROR[ENDS]))
+    assert (own_m < other_m / 2).all()
+
+
+@pytest.mark.parametrize("stance", STANCES)
+def test_identities_survive(stance):
+    motion = performance(STANCES[stance])
+    assert_followed(detect(motion), motion)
+
+
+@pytest.mark.parametrize("views", [[0], [0, 1]], ids=["one view", "both views"])
+def test_a_hand_that_is_hidden_as_it_moves_is_found_again(views):
+    motion = performance(one("left", shoulder_abduction=80))
+    tracks = detect(motion)
+    start = LEAD_IN + round(1.4 * RATE_HZ)
+    for view in views:
+        for frame in range(start, start + RATE_HZ // 2):
+            old = tracks[view][frame]
+            true_px = RIG.cameras[view].project(motion.positions_m[frame])[Joint.LEFT_HAND]
+            hands = [Joint.LEFT_HAND, Joint.RIGHT_HAND]
+            hand = hands[np.linalg.norm(old.pixels[hands] - true_px, axis=1).argmin()]
+            pixels, confidence = old.pixels.copy(), old.confidence.copy()
+            pixels[hand - 2 : hand + 1], confidence[hand - 2 : hand + 1] = np.nan, 0.0
+            tracks[view][frame] = Keypoints(old.stamp_ns, pixels, confidence)
+    assert_followed(tracks, motion)
