@@ -99,6 +99,7 @@ def _draw(image: ByteArray, camera: Camera, strokes: list[Stroke]) -> None:
         cv2.line(shaded, line[0], line[-1], 1, int(widths[0]), shift=_SHIFT)
     cv2.copyTo(cv2.convertScaleAbs(image, alpha=0.75), shaded, image)
     depths_m = (ranges_m[:, 1:] + ranges_m[:, :-1]) / 2 - radii_m[:, None]
+    depths_m[(colours == _DARK).all(axis=1)] -= 0.06  # the face shows from the side too
     for index in np.argsort(-depths_m, axis=None):
         stroke, piece = divmod(int(index), _PIECES)
         ends, width = pixels[stroke][piece : piece + 2], int(widths_px[stroke, piece])

@@ -25,6 +25,7 @@ _ANGLES = np.linspace(0, 2 * np.pi, 72, endpoint=False)
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _RAYS = _DIRECTIONS[:, None] * np.linspace(0.1, 0.9, 14)[:, None]
 _RAY_SOFTNESS = 0.04
+_LEEWAY_RAD = np.radians(30.0)
 
 
 @dataclass(frozen=True)
@@ -130,9 +131,17 @@ def _halves(both: Candidate, before: FloatArray) -> list[Candidate]:
 
 
 def trace_limbs(
-    candidates: list[Candidate], own: BoolArray, cloth: BoolArray, kind: Kind, height_px: float
+    candidates: list[Candidate],
+    own: BoolArray,
+    cloth: BoolArray,
+    kind: Kind,
+    root: FloatArray,
+    height_px: float,
 ) -> list[Trace]:
-    """Follow each candidate's forearm or shank, through its cloth or its bare skin."""
+    """Follow each candidate's forearm or shank, through its cloth or its bare skin.
+
+    `root` [2] is about where the limbs begin, or NaN.
+    """
     limbs = (own if kind.bare else own | cloth).view(np.uint8)
     solid = cv2.morphologyEx(limbs, cv2.MORPH_CLOSE, _NEIGHBOURS) > 0
     depth = thickness(solid) / (kind.limb_radius * height_px)
@@ -140,24 +149,35 @@ def trace_limbs(
     length_px = kind.limb_length * height_px
     traces = []
     for blob in (candidate.blob for candidate in candidates):
-        direction, clarity = _best_ray(depth, blob.centre, length_px)
+        possible = _towards(root - blob.centre, length_px)
+        direction, clarity = _best_ray(depth, blob.centre, length_px, possible)
         ahead = (blob.pixels - blob.centre) @ direction
         seam = beside_cloth[blob.index] & (ahead > 0)
         if kind.bare or not seam.any():
             seam = ahead >= 0.7 * ahead.max()
         cuff = blob.pixels[seam].mean(axis=0)
-        direction, clarity = _best_ray(depth, cuff, length_px)
+        direction, clarity = _best_ray(depth, cuff, length_px, possible)
         traces.append(Trace(cuff, cuff + length_px * direction, clarity))
     return traces
 
 
-def _best_ray(depth: FloatArray, start: FloatArray, length_px: float) -> tuple[FloatArray, float]:
+def _towards(reach: FloatArray, length_px: float) -> BoolArray:
+    """Return the directions that two bones can take to a root. A shadow may lie in the others."""
+    distance_px = np.hypot(*reach) + 1e-9
+    widest_rad = np.arccos(min(distance_px / (2 * length_px), 1.0)) + _LEEWAY_RAD
+    return np.asarray(~(_DIRECTIONS @ reach < distance_px * np.cos(widest_rad)))
+
+
+def _best_ray(
+    depth: FloatArray, start: FloatArray, length_px: float, possible: BoolArray
+) -> tuple[FloatArray, float]:
     """Return the direction that stays in the middle of a limb, and how clearly it stands out."""
     columns, rows = (start + length_px * _RAYS).astype(np.float32).transpose(2, 0, 1)
     depths = cv2.remap(depth, columns, rows, cv2.INTER_LINEAR)
     inside = np.minimum.accumulate(depths > 0, axis=1)
     # Deeper than a limb is thick lies the torso, or the other limb.
     scores = (inside * np.minimum(depths, np.maximum(2 - depths, 0.6))).mean(axis=1)
+    scores = np.where(possible, scores, -1.0)
     weights = np.exp((scores - scores.max()) / _RAY_SOFTNESS)
     direction = weights @ _DIRECTIONS / weights.sum()
     agreement = float(np.hypot(*direction))

@@ -153,7 +153,8 @@ class FeatureFinder:
     ) -> None:
         last = before[[limb.tip for limb in limbs]]
         pair = find_pair(own, cloth, kind, found[Joint.SPINE, :2], last, self._height_px)
-        traces = trace_limbs(pair, own, cloth, kind, self._height_px)
+        root = found[Joint.PELVIS, :2] if kind is self._feet else np.full(2, np.nan)
+        traces = trace_limbs(pair, own, cloth, kind, root, self._height_px)
         centres = np.reshape([candidate.blob.centre for candidate in pair], (-1, 1, 2))
         moves = np.nan_to_num(np.linalg.norm(centres - last, axis=2), nan=0.3 * self._height_px)
         if moves[:, ::-1].trace() < moves.trace():

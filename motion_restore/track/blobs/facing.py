@@ -8,8 +8,9 @@ from motion_restore.arrays import BoolArray, FloatArray
 from motion_restore.vectors import across, cross, unit
 
 _TURN_TIME_S = 0.12
-_TOES_M, _SPREADS_M = 0.05, np.array([[0.6], [0.5]])  # evidence this long counts in full
+_AHEAD_M, _SPREADS_M = 0.05, np.array([[0.6], [0.5]])  # evidence this long counts in full
 _CROSSED_M = np.array([0.1, 0.03])  # hands do cross, and feet seldom
+_LIFTED_M = 0.2  # a foot that is this much higher than the other may well be across it
 _DOUBT_TO_SWAP_M_S = np.array([0.06, 0.03])
 _MAX_DOUBT_M = 0.5
 _CONFIRMING_M, _CONFIRMING_S = 0.15, 0.15
@@ -27,18 +28,19 @@ class Facing:
         self,
         up: FloatArray,
         spreads_m: FloatArray,
-        toes_m: FloatArray,
+        aheads_m: FloatArray,
         confusable: BoolArray,
         dt_s: float,
     ) -> BoolArray:
         """Return [2]: whether the arms, and the legs, have been the wrong way round for a while.
 
-        `spreads_m` [2, 3] runs from each right limb to the left one, and `toes_m` [2, 3] from each
-        ankle to its foot. Toes point forward whichever foot is which, so they undo a mistake.
+        `spreads_m` [2, 3] runs from each right limb to the left one, and `aheads_m` [2, 3] is
+        where each leg's toes and knee point. That is forward whichever leg is which.
         `confusable` [2] says that a pair is now close together or hidden.
         """
+        lift_m = abs(np.nan_to_num(spreads_m[1] @ up))
         spreads_m = np.nan_to_num(across(spreads_m, up))
-        forward = np.nan_to_num(toes_m).mean(axis=0) / _TOES_M
+        forward = aheads_m.mean(axis=0) / _AHEAD_M
         signs = np.where(spreads_m @ self.left < 0, -1.0, 1.0)[:, None]
         evidence = cross(up, forward) + (signs * spreads_m / _SPREADS_M).sum(axis=0) / 2
         share = -math.expm1(-dt_s / _TURN_TIME_S) if self.left.any() else 1.0
@@ -49,6 +51,7 @@ class Facing:
         self._suspicions[confusable] = 1.0
         crossed_m = np.minimum(-apart_m - _CROSSED_M, _MAX_DOUBT_M)
         crossed_m[crossed_m > 0] *= np.maximum(self._suspicions, _UNPROVOKED)[crossed_m > 0]
+        crossed_m[1] *= max(1 - lift_m / _LIFTED_M, 0.0)
         self._doubts_m_s = np.maximum(self._doubts_m_s + crossed_m * dt_s, 0.0)
         swaps: BoolArray = self._doubts_m_s > _DOUBT_TO_SWAP_M_S
         self._doubts_m_s[swaps] = 0.0

@@ -14,6 +14,7 @@ from motion_restore.ik.learner import Learner
 from motion_restore.ik.measure import CAMERA_NOISE_M
 from motion_restore.ik.prior import FITTED
 from motion_restore.ik.trunk import TrunkGuesser
+from motion_restore.track.blobs.hem import Hem
 from motion_restore.track.blobs.limbs import LimbTracer
 from motion_restore.vectors import dot, norm, unit
 
@@ -21,6 +22,7 @@ _SIZING = [Joint.NECK, *ROOTS]
 _TRACED = np.array([ENDS, MIDDLES]).T
 _MAX_CUFF_M = 0.14
 _CUFF_TIME_S = 0.04
+_SAME_T_POSE_S = 1.0
 _MIN_SURENESS = 0.3
 
 _ANKLE_ABOVE_FOOT = 0.02  # of stature, from the middle of a shoe
@@ -32,8 +34,8 @@ class JointPlacer:
     def __init__(self, rig: Rig, *, trace_limbs: bool) -> None:
         self._rig, self._tracing = rig, trace_limbs
         self._learner, self._tracer = Learner(0.0, CAMERA_NOISE_M), LimbTracer()
-        self._trunk = TrunkGuesser(FITTED.trunk)
-        self._cuffs_m = np.zeros((4, 3))
+        self._trunk, self._hem = TrunkGuesser(FITTED.trunk), Hem()
+        self._cuffs_m, self._t_pose_s = np.zeros((4, 3)), math.nan
         self.proportions = self._learner.proportions
         self.trunk_m = np.full((JOINT_COUNT, 3), np.nan)
 
@@ -45,10 +47,12 @@ class JointPlacer:
         met_m = self._rig.intersect(rays, weights)
         positions_m, confidence = blobs.positions_m.copy(), blobs.confidence.copy()
         positions_m[_SIZING], confidence[_SIZING] = met_m[_SIZING], 1.0
+        t_pose = bool(np.isfinite(met_m[Joint.NECK, 0]))
+        root_m, head_m = positions_m[[Joint.PELVIS, Joint.HEAD]]
+        positions_m[Joint.PELVIS] = self._hem.step(root_m, head_m, t_pose, dt_s)
         positions_m[ENDS] = positions_m[TIPS] + self._offsets_m(met_m, positions_m, dt_s)
         confidence[ENDS] = confidence[TIPS]
-        sizing = Points.measured(blobs.stamp_ns, positions_m, confidence)
-        self.proportions = self._learner.step(sizing, dt_s)
+        self._measure(Points.measured(blobs.stamp_ns, positions_m, confidence), t_pose, dt_s)
         self.trunk_m, _ = self._trunk.step(positions_m, self.proportions, dt_s or math.inf)
         if self._tracing:
             directions, sureness = self._tracer.step(
@@ -65,6 +69,14 @@ class JointPlacer:
         predicted[ENDS] = predicted[MIDDLES] = predicted[TIPS]
         points.source[predicted & points.known] = Source.PREDICTED
         return points
+
+    def _measure(self, points: Points, t_pose: bool, dt_s: float) -> None:
+        """Learn from the latest T-pose alone. Later, every error looks like a longer limb."""
+        if t_pose and not abs(points.time_s - self._t_pose_s) < _SAME_T_POSE_S:
+            self._learner = Learner(0.0, CAMERA_NOISE_M)
+        self._t_pose_s = points.time_s if t_pose else self._t_pose_s
+        if t_pose or math.isnan(self._t_pose_s):
+            self.proportions = self._learner.step(points, dt_s)
 
     def _offsets_m(self, met_m: FloatArray, blobs_m: FloatArray, dt_s: float) -> FloatArray:
         """Return [4, 3]: from each blob's centre to its joint, as last seen in two views."""

@@ -14,7 +14,8 @@ NO_BLOB = 2
 # Costs are negative log likelihoods, roughly.
 _UNSEEN_COST = 4.0
 _SHARED_COST = 3.0  # one blob holds both
-_UNKNOWN_PAST_COST = 1.0
+# Level blobs cross as well the wrong way round, so with no past the view's own sides count.
+_UNKNOWN_PAST_COSTS = np.array([[0.7, 1.5], [1.5, 0.7]])
 _MERIT_WEIGHT = 1.2
 _CROSSING_M = 0.025  # how far two rays to one blob usually pass
 _MAX_CROSSING_COST = 14.0
@@ -40,7 +41,8 @@ def match_pair(
     """
     lead = np.sort(np.argsort(-merits.sum(axis=1), kind="stable")[:2])
     misses_m = rig.misses_m(rays[:, None], predicted_m[:, None])  # [views, side, blob]
-    surprise = np.nan_to_num(np.log1p((misses_m / spreads_m[:, None]) ** 2), nan=_UNKNOWN_PAST_COST)
+    surprise = np.log1p((misses_m / spreads_m[:, None]) ** 2)
+    surprise = np.where(np.isnan(surprise), _UNKNOWN_PAST_COSTS, surprise)
     doubts = -_MERIT_WEIGHT * np.log(np.maximum(merits, 1e-3))
     alone = np.full((len(rig), 2, 3), _UNSEEN_COST)
     alone[..., :2] = np.where(merits[:, None] > 0, surprise + doubts[:, None], np.inf)

@@ -25,6 +25,7 @@ _LIMB_JOINTS = np.array([MIDDLES, ENDS, TIPS]).T.reshape(2, 2, 3)
 _MAX_STEP_S = 0.5
 _MAX_TRUNK_MISS_M = 0.1
 _CONFUSABLE_M, _CONFUSABLE_S = 0.25, 0.1
+_KNEE_SHARE = 0.5
 _ONE_VIEW_PATIENCE = 5.0  # times that for a blob in no view
 _SPREAD_M, _SPREAD_M_PER_S, _MAX_SPREAD_M = 0.05, 0.6, 0.4
 
@@ -144,10 +145,12 @@ class BlobTriangulator:
         limbs_m = np.where(np.isnan(joints_m[MIDDLES]), joints_m[ENDS], joints_m[MIDDLES])
         limbs_m[2:] = joints_m[ENDS[2:]]
         gaps_m = norm(blobs.positions_m[TIPS[::2]] - blobs.positions_m[TIPS[1::2]])[:, 0]
+        knees_m = joints_m[MIDDLES[2:]] - (trunk_m[Joint.PELVIS] + joints_m[ENDS[2:]]) / 2
+        toes_m = blobs.positions_m[TIPS[2:]] - joints_m[ENDS[2:]]
         swaps = self._facing.step(
             unit(trunk_m[Joint.NECK] - trunk_m[Joint.PELVIS]),
             limbs_m[::2] - limbs_m[1::2],
-            blobs.positions_m[TIPS[2:]] - joints_m[ENDS[2:]],
+            np.nan_to_num(toes_m) + _KNEE_SHARE * np.nan_to_num(knees_m),
             ~(gaps_m > _CONFUSABLE_M) | (self._filters.blind_s[_PAIRS].min(axis=1) > _CONFUSABLE_S),
             dt_s,
         )
