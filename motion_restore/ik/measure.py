@@ -6,7 +6,7 @@ import numpy as np
 
 from motion_restore.arrays import FloatArray
 from motion_restore.body.joints import JOINT_COUNT, MIRROR, PARENTS, Joint
-from motion_restore.body.points import Points
+from motion_restore.body.points import Points, Source
 from motion_restore.body.proportions import DEFAULT_HEIGHT_M, LENGTH_RATIOS, Proportions
 from motion_restore.ik.bones import GIRDLES
 from motion_restore.ik.fit import ENDS, MIDDLES, ROOTS
@@ -41,6 +41,8 @@ def measure(
     """
     frames = [points for points in frames if not points.lost][:_MAX_FRAMES]
     positions_m = np.reshape([points.positions_m for points in frames], (-1, JOINT_COUNT, 3))
+    sources = np.reshape([points.source for points in frames], (-1, JOINT_COUNT))
+    positions_m[sources == Source.PREDICTED] = np.nan  # the body may have moved on without it
     confidence = np.reshape([points.confidence for points in frames], (-1, JOINT_COUNT))
     for middle, sides in GIRDLES.items():
         between_m = positions_m[:, sides].mean(axis=1)

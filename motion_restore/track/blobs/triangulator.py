@@ -22,7 +22,7 @@ from motion_restore.vectors import norm, unit
 _FEATURES = np.array([Joint.PELVIS, Joint.HEAD, *TIPS])
 _PAIRS = np.array([[2, 3], [4, 5]])  # among the features: the hands, then the feet
 _LIMB_JOINTS = np.array([MIDDLES, ENDS, TIPS]).T.reshape(2, 2, 3)
-_MAX_STEP_S = 0.5
+_MAX_STEP_S, _CUT_M = 0.5, 0.25
 _MAX_TRUNK_MISS_M = 0.1
 _CONFUSABLE_M, _CONFUSABLE_S = 0.25, 0.1
 _KNEE_SHARE = 0.5
@@ -57,8 +57,8 @@ class BlobTriangulator:
 
     def step(self, views: Sequence[Keypoints]) -> Points:
         """Return the joints at the instant of `views`, which has one entry for each camera."""
-        dt_s = self._advance(views[0])
         rays = self._rig.rays(np.array([view.pixels for view in views]))
+        dt_s = self._advance(views[0], self._rig.intersect(rays[:, _FEATURES[:2]]))
         weights = np.array([view.confidence for view in views]) * np.isfinite(rays[..., 0])
         self._check_trunk(rays, weights)
         rays[weights == 0] = np.nan
@@ -71,12 +71,14 @@ class BlobTriangulator:
         self._check_sides(blobs, points, dt_s)
         return points
 
-    def _advance(self, view: Keypoints) -> float:
+    def _advance(self, view: Keypoints, trunk_m: FloatArray) -> float:
+        """Predict, or start anew after a gap, or a cut that moves both the root and the head."""
         dt_s = view.seconds_since(self._previous) if self._previous else 0.0
         self._previous = view
         if 0 < dt_s <= _MAX_STEP_S and np.isfinite(self._filters.positions_m).any():
             self._filters.predict(dt_s)
-            return dt_s
+            if not (norm(trunk_m - self._filters.positions_m[:2]) > _CUT_M).all():
+                return dt_s
         self._filters, self._facing = PairedFilters(self._rig, len(_FEATURES)), Facing()
         return 0.0
 
