@@ -17,7 +17,7 @@ from motion_restore.ik.torso import out_of_torso_m
 from motion_restore.ik.trunk import TrunkGuesser
 from motion_restore.vectors import body_frame, norm, unit
 
-_MIN_CONFIDENCE = 0.05
+_MIN_CONFIDENCE, _SURE = 0.05, 0.9
 _NO_SAY_M = 10.0
 _SPINE_DOUBT = 2.0  # standard deviations
 
@@ -72,8 +72,8 @@ class Placer:
             positions_m += _HALVES * (span_m * unit(trunk_m) - trunk_m)
         positions_m[Joint.SPINE] = place_spine(positions_m, proportions.lengths_m)
         positions_m[MIDDLES] = self._swivel.step(positions_m.copy(), proportions, dt_s)
-        if hidden.any():  # a limb stretched across the body has no swivel that clears it
-            middles = MIDDLES[hidden]
+        # A limb stretched across the body has no swivel that clears it, and a glimpse may err.
+        if len(middles := MIDDLES[points.confidence[MIDDLES] < _SURE]):
             positions_m[middles] = out_of_torso_m(
                 positions_m[middles], positions_m, proportions.height_m
             )
