@@ -12,11 +12,13 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import numpy as np
+from scipy.optimize import minimize
 from scipy.spatial.transform import Rotation
 
 from benchmark import calibration_inputs
 from motion_restore.camera.calibrate.board import Board
 from motion_restore.camera.calibrate.finder import BoardFinder
+from motion_restore.camera.calibrate.views import Series
 from motion_restore.camera.rig import Rig
 from motion_restore.cli.main import main as motion_restore
 from motion_restore.formats.calibration import read_calibration
@@ -28,6 +30,7 @@ from motion_restore.sim.staging import rig_for
 from test.camera.scenes import rig_errors
 
 OPENCV_BASELINE_SQUARES = 3.328
+_CHARUCO_HZ = 6.0
 # Each simulated set-up: the seed of its room, clothes and lenses, its azimuths, and the height.
 SETUPS = (
     (11, (30, -30), 1.75),
@@ -65,11 +68,31 @@ def boards(folder: Path) -> None:
     print(f"charuco: the worst pair is {turn_deg:.2f}° and {distance:.1%} from Caliscope's")
     pixels = _corners_by_frame(videos)
     for name, each in (("ours", rig), ("Caliscope's", theirs)):
-        errors_px = each.reprojection_error_px(each.triangulate(pixels), pixels)
+        by_frame_px, timed_px = _timed_px(each, pixels)
         print(
-            f"  every corner, paired by frame number, with {name}: median "
-            f"{np.nanmedian(errors_px):.2f} px, RMS {np.sqrt(np.nanmean(errors_px**2)):.2f} px"
+            f"  RMS of every corner with {name}: {by_frame_px:.2f} px paired by frame number, and "
+            f"{timed_px:.2f} px with the time offsets that suit it best"
         )
+
+
+def _rms_px(rig: Rig, pixels: np.ndarray) -> float:
+    return np.sqrt(np.nanmean(rig.reprojection_error_px(rig.triangulate(pixels), pixels) ** 2))
+
+
+def _timed_px(rig: Rig, pixels: np.ndarray) -> tuple[float, float]:
+    """Return the error with frames paired by number, and with the offsets that suit the rig."""
+    times_s = np.arange(pixels.shape[1]) / _CHARUCO_HZ
+
+    def error_px(offsets_s: np.ndarray) -> float:
+        views = zip((0.0, *offsets_s), pixels, strict=True)
+        return _rms_px(rig, np.array([Series(times_s + s, view).at(times_s) for s, view in views]))
+
+    count = len(rig) - 1
+    simplex = np.vstack([np.zeros(count), -0.1 * np.eye(count)])
+    best = minimize(
+        error_px, simplex[0], method="Nelder-Mead", options={"initial_simplex": simplex}
+    )
+    return error_px(simplex[0]), best.fun
 
 
 def _corners_by_frame(videos: list[Path]) -> np.ndarray:
