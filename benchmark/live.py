@@ -32,6 +32,7 @@ GRAPHS = {
     "blob": ["--no-view", "--detector", "blob"],
 }
 COLUMNS = ["Graph", "Rate (Hz)", "Median delay (ms)", "95% (ms)", "Start (s)", "PSS (MB)", "Cores"]
+COLUMNS += ["Stolen (%)"]
 
 _NAMESPACE = f"benchmark_{os.getpid()}"
 _RATE_HZ = 30.0
@@ -115,7 +116,7 @@ def measure(run: Run, name: str, *, each_node: bool) -> list[str | float]:
     """Return a row of `COLUMNS`."""
     start_s = run.wait_for_person()
     run.listen(_SETTLE_S)
-    before_s = run.cpu_s()
+    before_s, stolen_s = run.cpu_s(), _stolen_s()
     delays_ms = 1000 * np.array(run.listen(_WINDOW_S))
     used_s = {node: cpu_s - before_s[node] for node, cpu_s in run.cpu_s().items()}
     pss_mb = run.pss_mb()
@@ -124,7 +125,13 @@ def measure(run: Run, name: str, *, each_node: bool) -> list[str | float]:
         print(table([name, "CPU a posture (ms)", "PSS (MB)"], rows))
     median_ms, most_ms = np.percentile(delays_ms, [50, 95])
     rate_hz, cores = len(delays_ms) / _WINDOW_S, sum(used_s.values()) / _WINDOW_S
-    return [name, rate_hz, median_ms, most_ms, start_s, sum(pss_mb.values()), cores]
+    stolen = 100 * (_stolen_s() - stolen_s) / _WINDOW_S / len(os.sched_getaffinity(0))
+    return [name, rate_hz, median_ms, most_ms, start_s, sum(pss_mb.values()), cores, stolen]
+
+
+def _stolen_s() -> float:
+    """Return the processor time that a virtual machine's host has given to others."""
+    return int(Path("/proc/stat").read_text().split()[8]) / _TICKS_PER_S
 
 
 def endure(run: Run, minutes: int) -> str:

@@ -1,7 +1,7 @@
 """Every speed figure, on two simulated 720p videos at 30 fps. Run it on a quiet machine."""
 
 import argparse
-import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -109,12 +109,16 @@ def _process_row(footage: Path, times: int, bare_hz: Sequence[float]) -> list[st
         words = [*videos, "--calibration", footage / "calibration.toml", "--out", folder]
         start_s = time.monotonic()
         child = subprocess.Popen([sys.executable, "-m", "motion_restore", "process", *words])
-        _, child.returncode, usage = os.wait4(child.pid, 0)
+        peak_kb = 0  # the kernel's own count for a child includes this process
+        while child.poll() is None:
+            status = Path(f"/proc/{child.pid}/status").read_text()
+            peak_kb = int(found[1]) if (found := re.search(r"VmHWM:\s*(\d+)", status)) else peak_kb
+            time.sleep(0.05)
         spent_s = time.monotonic() - start_s
     if child.returncode:
         sys.exit("`process` failed.")
     shares = [100 * images / spent_s / rate_hz for rate_hz in bare_hz]
-    return [str(images), spent_s, images / spent_s, *shares, usage.ru_maxrss * 1.024e-3]
+    return [str(images), spent_s, images / spent_s, *shares, peak_kb * 1.024e-3]
 
 
 def _print_process(footage: Path, *, longer: bool) -> None:

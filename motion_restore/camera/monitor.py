@@ -84,8 +84,12 @@ class SetupMonitor:
         if not unseen and not latest.failure:
             rig = self._steadied(latest.rig)
         # Views that do not overlap yet may do so once an offset is found.
-        if not unseen or min(np.ptp(t.times_s) for t in tracks if len(t.times_s)) > _PATIENCE_S:
-            self._geometry = latest.findings
+        patient = min(np.ptp(t.times_s) for t in tracks if len(t.times_s)) > _PATIENCE_S
+        if not unseen or patient:
+            # Frames are dropped while the nodes start, which says nothing about the cameras.
+            self._geometry = tuple(
+                f for f in latest.findings if patient or f.check != "frame rates"
+            )
         self.setup = Setup(rig, offsets_s, (*self._timing, *self._geometry))
         sure = not latest.failure and all(f.verdict is not Verdict.UNKNOWN for f in self._timing)
         self._period_s = min(2 * self._period_s, _LAST_PERIOD_S if sure else _LAST_PERIOD_S / 4)

@@ -12,7 +12,7 @@ MAX_LATE_NS = to_ns(0.5)
 """A frame that is later than this is dropped."""
 
 _POLL_S = 0.05
-_LEAD_S = 0.4  # for the last subscriptions to connect
+_LEAD_S = 0.2  # for the last subscriptions to connect
 _ONE_PASS_LEAD_S = 1.0  # there is no second chance
 
 
