@@ -17,6 +17,7 @@ MAX_MOVING_S = 60.0
 _OWN_RANGE_SHARE = 0.2  # of the usual range: a smaller movement is no attempt
 _RETURN_SHARE = 0.65  # of this repetition's range: it has come back
 _REST_SHARE = 0.02  # of this repetition's range: it is at rest
+_NEAR_SHARE, _CREEP_SHARE = 0.1, 0.015
 _SETTLE_S = 0.3
 _REST_MEMORY_S = 10.0
 _JUMP_DEG_PER_S = 600.0
@@ -115,7 +116,7 @@ class RepetitionCounter:
             self._low = mark
         if mark.progress > self._peak.progress and not self._returned(rest):
             self._peak = self._low = mark
-        elif mark.progress < self._low.progress:
+        elif mark.progress < self._low.progress - self._creep(rest):
             self._low = mark
         if self._arrived() and self._stayed(mark):
             return self._finish(mark)
@@ -144,6 +145,12 @@ class RepetitionCounter:
     def _returned(self, rest: Mark) -> bool:
         peak = self._peak.progress
         return peak - self._low.progress >= _RETURN_SHARE * (peak - rest.progress)
+
+    def _creep(self, rest: Mark) -> float:
+        """Return how much lower it must get for the way back to go on, once it is near rest."""
+        extent = self._peak.progress - rest.progress
+        near = self._low.progress - rest.progress < _NEAR_SHARE * extent
+        return _CREEP_SHARE * extent * near
 
     def _settled(self, rest: Mark, mark: Mark) -> bool:
         return (

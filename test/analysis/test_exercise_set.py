@@ -201,3 +201,9 @@ def test_real_walking_counts_nothing(data):
         assert [
             item for walk in benchmark.walks(data / "motion") for item in count(name, walk)
         ] == []
+
+
+def test_a_slow_drift_at_rest_is_not_part_of_the_repetition():
+    knee_deg = np.concatenate([waves(100)[:-20], np.linspace(6, 0, 3 * RATE_HZ)])
+    (found,) = count("squat", squats(knee_deg))
+    assert found["end_s"] == pytest.approx(2.4, abs=0.3)
