@@ -3,9 +3,7 @@
 python -m benchmark.accuracy [points] [video] [smoothing] [real] [--keep DIR]
 """
 
-import argparse
 import os
-import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -14,6 +12,7 @@ import numpy as np
 import motion_restore
 from benchmark import flat, ik
 from benchmark.cmu import RATE_HZ, TEST_SUBJECTS, trials
+from benchmark.parts import run_parts
 from benchmark.scoring import Errors, bends_deg, details_table, summary_table, table
 from motion_restore import pipeline
 from motion_restore.body.motion import Motion
@@ -137,14 +136,7 @@ def real(_: Path) -> None:
 
 def main() -> None:
     """Run the chosen parts, or all."""
-    parts = {part.__name__: part for part in (points, video, smoothing, real)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep rendered videos for reuse")
-    args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        for name in args.parts or parts:
-            parts[name](args.keep or Path(scratch))
+    run_parts((points, video, smoothing, real), __doc__)
 
 
 if __name__ == "__main__":

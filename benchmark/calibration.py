@@ -3,11 +3,9 @@
 python -m benchmark.calibration [boards] [person] [inputs] [--keep DIR]
 """
 
-import argparse
 import io
 import os
 import re
-import tempfile
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
@@ -16,6 +14,7 @@ from scipy.optimize import minimize
 from scipy.spatial.transform import Rotation
 
 from benchmark import calibration_inputs
+from benchmark.parts import run_parts
 from motion_restore.camera.calibrate.board import Board
 from motion_restore.camera.calibrate.finder import BoardFinder
 from motion_restore.camera.calibrate.views import Series
@@ -131,15 +130,7 @@ def inputs(folder: Path) -> None:
 
 def main() -> None:
     """Run the chosen parts, or all."""
-    parts = {part.__name__: part for part in (boards, person, inputs)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep rendered videos for reuse")
-    args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        for name in args.parts or parts:
-            parts[name](args.keep or Path(scratch))
-            print()
+    run_parts((boards, person, inputs), __doc__)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 import pytest
+from rosbags.rosbag2 import StoragePlugin
 
 from benchmark.scoring import Errors
 from motion_restore.cli.main import main
@@ -13,6 +14,8 @@ from motion_restore.formats.video import Video
 from motion_restore.sim.film import film
 from motion_restore.sim.rigs import front_rig
 from motion_restore.sim.routine import repeated
+from test.formats.messages import image
+from test.formats.test_bag import record
 
 LIMB_COLUMNS = (
     "shoulder_flexion_deg shoulder_abduction_deg shoulder_elevation_deg elbow_flexion_deg "
@@ -109,3 +112,20 @@ def test_a_height_that_is_not_in_metres_is_refused(filmed, tmp_path, capfd, heig
     with pytest.raises(SystemExit, match="2"):
         main(arguments(filmed, tmp_path, "--height", height))
     assert f"{height} is not a height in metres" in capfd.readouterr().err
+
+
+@pytest.mark.parametrize("storage", [StoragePlugin.MCAP, StoragePlugin.SQLITE3])
+def test_a_bag_of_images_gives_what_its_videos_give(filmed, tmp_path, storage):
+    stamped = [
+        (f"/usb/{name}/image_raw", 10**12 + frame.stamp_ns, frame.image_bgr)
+        for name in ("cam1", "cam2")
+        for frame in Video(filmed / f"{name}.mp4")
+    ]
+    stamped.sort(key=lambda item: item[1])
+    messages = [(topic, image(pixels, stamp_ns=ns)) for topic, ns, pixels in stamped]
+    record(tmp_path / "bag", messages, storage)
+    assert main(arguments(filmed, tmp_path / "a", videos=[tmp_path / "bag"])) == 0
+    assert main(arguments(filmed, tmp_path / "b")) == 0
+    from_bag, from_videos = (read_joints(tmp_path / name / "joints.csv") for name in "ab")
+    np.testing.assert_allclose(from_bag.times_s, from_videos.times_s)
+    np.testing.assert_allclose(from_bag.positions_m, from_videos.positions_m, atol=0.001)
