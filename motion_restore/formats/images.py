@@ -54,12 +54,13 @@ def _unpack(message: Any) -> ByteArray:
     rows = _rows(message, row_count, message.width * channels * sample.itemsize)
     stored = rows.view(sample.newbyteorder(">" if message.is_bigendian else "<"))
     pixels = stored.astype(sample, copy=False).reshape(row_count, message.width, channels)
+    impossible = f"A {encoding} image cannot be {message.width}x{message.height}. Check its driver."
+    if channels == 2 and message.width % 2:  # OpenCV 4.6 would read past the last pair of pixels
+        raise InputError(impossible)
     try:
         return np.ascontiguousarray(convert_color(pixels, encoding, "bgr8"), np.uint8)
     except cv2.error as error:
-        raise InputError(
-            f"A {encoding} image cannot be {message.width}x{message.height}. Check its publisher."
-        ) from error
+        raise InputError(impossible) from error
 
 
 def _rows(message: Any, row_count: int, row_bytes: int) -> ByteArray:

@@ -135,7 +135,7 @@ def find_torso(labels: ByteArray, shirt: Blob, height_px: float) -> Torso | None
     return Torso(middle, root)
 
 
-def _centroid(weights: cv2.typing.MatLike) -> FloatArray:
+def _centroid(weights: "cv2.typing.MatLike") -> FloatArray:
     moments = cv2.moments(weights)
     return np.asarray(np.divide([moments["m10"], moments["m01"]], moments["m00"] or np.nan))
 
