@@ -69,7 +69,7 @@ class RepetitionCounter:
         """The movement so far, if there is one."""
         return Excursion(self._rest, self._peak, self._trace[-1]) if self._rest else None
 
-    def step(self, time_s: float, value: float) -> Excursion | None:
+    def step(self, time_s: float, value: float, at_target: bool) -> Excursion | None:
         """Take the next value, NaN if unseen, and return the movement that it ends."""
         broken = self._trace and not 0 <= time_s - self._trace[-1].time_s <= MAX_GAP_S
         ended = self.flush() if broken else None
@@ -80,7 +80,7 @@ class RepetitionCounter:
             self._seen_since_s = time_s
         mark = Mark(max(progress, 0.0), time_s)
         self._trace.append(mark)
-        if mark.progress < self._goal:
+        if not at_target:
             self._short_s = time_s
         if progress < -_FLIPPED_DEG and time_s < self._doubt_until_s:
             self._doubt_until_s = time_s + _DOUBT_S

@@ -29,7 +29,7 @@ def _during(current: ExerciseSet) -> str:
         return next(iter(compensations))
     if current.reached and current.longest_held_s >= exercise.hold_s:
         return "good" if exercise.counts == "arrivals" else "return"
-    return "hold" if exercise.reaches(current.value) else "further"
+    return "hold" if current.at_target else "further"
 
 
 def _verdict(current: ExerciseSet, time_s: float) -> str | None:

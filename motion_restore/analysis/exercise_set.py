@@ -66,6 +66,11 @@ class ExerciseSet:
         """The measure now, on the side to show."""
         return self.sample.values[self.channel] if self.sample else math.nan
 
+    @property
+    def at_target(self) -> bool:
+        """Whether the person is at the target now."""
+        return self.sample is not None and self._at_target(self.sample, self.channel)
+
     def compensations(self) -> dict[str, float]:
         """Return those that are past their limits now, with their sizes in degrees."""
         sizes_deg = self.sample.compensations_deg if self.sample else {}
@@ -82,7 +87,9 @@ class ExerciseSet:
             self._keep(self._samples, sample)
         events = []
         for channel, counter in self._counters.items():
-            events += self._judge(channel, counter.step(sample.time_s, sample.values[channel]))
+            there = self._at_target(sample, channel)
+            ended = counter.step(sample.time_s, sample.values[channel], there)
+            events += self._judge(channel, ended)
         self.channel = max(self._counters, key=lambda channel: self._lead(channel, sample))
         if self.goal:
             self.goal.step(sample, self.moving)
@@ -119,6 +126,12 @@ class ExerciseSet:
     def _between(self, start_s: float, end_s: float) -> list[Sample]:
         return [sample for sample in self._samples if start_s <= sample.time_s <= end_s]
 
+    def _at_target(self, sample: Sample, channel: str) -> bool:
+        """Whether the measure is there. One side cannot make up for the other."""
+        values = [sample.values[side] for side in SIDES if channel in (side, "both")]
+        seen = [value for value in values if not math.isnan(value)]
+        return bool(seen) and all(map(self.exercise.reaches, seen))
+
     def _lead(self, channel: str, sample: Sample) -> tuple[bool, bool, float]:
         progress = self.exercise.progress(sample.values[channel])
         return bool(self._counters[channel].under_way), not math.isnan(progress), progress
@@ -136,9 +149,9 @@ class ExerciseSet:
         return [self._record(repetition)]
 
     def _belongs_elsewhere(self, channel: str, moved: Excursion, repetition: Repetition) -> bool:
-        """Whether one side did what needs both, or only went along with the other side."""
+        """Whether one leg did what needs both, or a side only went along with the other side."""
         if channel == "both":
-            return any(repetition.rise(side) < moved.range / 2 for side in SIDES)
+            return repetition.one_legged()
         other = SIDES[channel == "left"]
         if other not in self._counters:
             return False
@@ -153,7 +166,7 @@ class ExerciseSet:
         return lead_s < _HELD_S and ongoing.range > allowance * moved.range
 
     def _record(self, repetition: Repetition, **known: object) -> Event:
-        fields: Event = repetition.measures(self._unsmoothed) | known
+        fields: Event = repetition.measures(self._unsmoothed, self._at_target) | known
         if self.goal:
             distances_m = [self.goal.distance_m(sample) for sample in repetition.samples]
             fields["goal_distance_m"] = rounded(np.fmin.reduce(distances_m))
@@ -166,7 +179,7 @@ class ExerciseSet:
     def _watch(self, sample: Sample) -> list[Event]:
         """Follow the hold, and announce the target and each compensation once a movement."""
         exercise, time_s = self.exercise, sample.time_s
-        at_target = self.moving and exercise.reaches(self.value)
+        at_target = self.moving and self.at_target
         self._short_s = self._short_s if at_target else time_s
         self.held_s = time_s - self._short_s
         if not self.moving:

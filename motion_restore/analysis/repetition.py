@@ -1,7 +1,7 @@
 """The measures of one repetition, from its samples."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from motion_restore.body.joints import SIDES, Joint
 from motion_restore.body.points import Points
 
 _STRIDE_M = 0.3
+_LIFTED_M = 0.1
 _TURN_RAD = math.radians(40.0)
 _TOP_SHARE = 0.95  # of the range: the outward movement is over
 
@@ -50,7 +51,19 @@ class Repetition:
         moved_m = moves_m[Joint.PELVIS] if np.isnan(feet_m) else feet_m
         return bool(moved_m > _STRIDE_M or angle_between(before, after) > _TURN_RAD)
 
-    def rise(self, channel: str) -> float:
+    def lopsided(self) -> bool:
+        """Whether both sides should have moved, and one went under half as far as their mean."""
+        least = self._rise("both") / 2
+        return self._channel == "both" and any(self._rise(side) < least for side in SIDES)
+
+    def one_legged(self) -> bool:
+        """Whether one side stayed still and a foot was in the air, as in a step or a knee raise."""
+        feet_m = [side_values("foot_height", sample.posture.readable) for sample in self.samples]
+        grounded = np.fmax.reduce([abs(m["left"] - m["right"]) for m in feet_m]) < _LIFTED_M
+        still = any(self._rise(side) < self._exercise.min_range / 2 for side in SIDES)
+        return self.lopsided() and still and not grounded
+
+    def _rise(self, channel: str) -> float:
         """Return how far a side had come when the movement peaked."""
         progress = np.maximum(self._progress[channel], 0.0)
         return float(progress[self._peak] - np.fmin.reduce(progress[: self._peak + 1]))
@@ -67,19 +80,22 @@ class Repetition:
         if self._exercise.side != "either" or self._channel == "both":
             return self._channel
         other = SIDES[self._channel == "left"]
-        if not self.rise(other) >= self.rise(self._channel) / 2:
+        if not self._rise(other) >= self._rise(self._channel) / 2:
             return self._channel
         (mine_s, _), (theirs_s, _) = self._span_s(0.5), self._span_s(0.5, other)
         if abs(mine_s - theirs_s) <= 0.25 * (self._span_s(_TOP_SHARE)[0] - self._times_s[0]):
             return "both"
         return self._channel if mine_s < theirs_s else other
 
-    def measures(self, unsmoothed: Sequence[Points]) -> dict[str, Any]:
+    def measures(
+        self, unsmoothed: Sequence[Points], at_target: Callable[[Sample, str], bool]
+    ) -> dict[str, Any]:
         """Return the repetition's fields in `summary.json`."""
         exercise, unit, side = self._exercise, self._exercise.unit, self.side()
         start_s, end_s = self.samples[0].time_s, self.samples[-1].time_s
         top_s, back_s = self._span_s(_TOP_SHARE)
-        peak, hold_s = self._peak_value(self._channel), self._hold_s()
+        there = [at_target(sample, self._channel) for sample in self.samples]
+        peak, hold_s = self._peak_value(self._channel), self._hold_s(there)
         progress = self._progress[self._channel]
         # The outward movement with all its slowing down, but without the hold.
         still_s = min(top_s + (top_s - start_s) / 4, self._times_s[self._peak])
@@ -89,7 +105,7 @@ class Repetition:
             "side": side,
             "start_s": start_s,
             "end_s": end_s,
-            "complete": exercise.reaches(peak) and hold_s >= exercise.hold_s,
+            "complete": any(there) and hold_s >= exercise.hold_s and not self.lopsided(),
             "too_far": exercise.overshoots(peak),
             "peak_deg": self._knee_peak_deg(side) if unit == "m" else None,
             f"peak_{unit}": rounded(peak),
@@ -112,13 +128,12 @@ class Repetition:
         knees = [side_values("knee_flexion", s.posture.readable)[side] for s in self.samples]
         return rounded(np.fmax.reduce(knees))
 
-    def _hold_s(self) -> float:
+    def _hold_s(self, at_target: Sequence[bool]) -> float:
         """Return the longest unbroken time at the target."""
         longest_s, since_s = 0.0, math.inf
-        for sample in self.samples:
-            value = sample.values[self._channel]
-            if not math.isnan(value):
-                since_s = min(since_s, sample.time_s) if self._exercise.reaches(value) else math.inf
+        for sample, there in zip(self.samples, at_target, strict=True):
+            if not math.isnan(sample.values[self._channel]):
+                since_s = min(since_s, sample.time_s) if there else math.inf
                 longest_s = max(longest_s, sample.time_s - since_s)
         return longest_s
 

@@ -10,6 +10,7 @@ from motion_restore.body.joints import LEGS, Joint
 from motion_restore.body.motion import Motion
 from motion_restore.formats.exercise import load_routine, shipped_names
 from motion_restore.sim.routine import MOVEMENTS, repeated
+from motion_restore.sim.script import REST, Script, one
 from test.analysis.poses import RATE_HZ, moving, posed, squats, waves
 
 
@@ -127,9 +128,39 @@ def test_a_weak_arm_counts_while_the_strong_one_alternates_with_it():
     assert column(count("elbow_flexion", motion), "side") == ["left", "right"] * 2
 
 
+def knees(left_deg, right_deg):
+    return {
+        **one("left", knee_flexion=left_deg, hip_flexion=left_deg / 2),
+        **one("right", knee_flexion=right_deg, hip_flexion=right_deg / 2),
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "peak_deg"),
+    [
+        ("squat", REST, (110, 33)),
+        ("squat", REST, (15, 110)),
+        ("squat", REST, (110, 50)),
+        ("sit_to_stand", knees(110, 33), (0, 0)),
+        ("sit_to_stand", knees(90, 90), (0, 65)),
+    ],
+)
+def test_an_attempt_with_one_weak_leg_is_partial(name, start, peak_deg):
+    script = Script((start,)).hold(1).to(knees(*peak_deg), 1.2).hold(0.5).to(start, 1.2).hold(1)
+    (found,) = count(name, script.motion())
+    assert (found["side"], found["complete"]) == ("both", False)
+    assert tuple(found["side_peaks_deg"].values()) == pytest.approx(peak_deg, abs=1)
+
+
+def test_an_arm_that_cannot_move_makes_an_attempt_with_both_partial():
+    (found,) = count("shoulder_abduction", moving(left_shoulder=(waves(170), 0, 0)), side="both")
+    assert not found["complete"]
+
+
 def test_another_movement_does_not_count():
     assert count("shoulder_abduction", repeated("shoulder_flexion", 1).motion()) == []
     assert count("squat", repeated("knee_raise", 1).motion()) == []
+    assert count("sit_to_stand", repeated("knee_raise", 2, peak_deg=120).motion()) == []
 
 
 def test_sit_to_stand_counts_each_rise_however_the_person_began():
