@@ -33,7 +33,7 @@ class Repetition:
             name: np.array([exercise.progress(sample.values[name]) for sample in samples])
             for name in samples[0].values
         }
-        self._peak = int(np.argmax(np.nan_to_num(self._progress[channel], nan=-np.inf)))
+        self._peak = self._top(channel)
 
     def walked(self) -> bool:
         """Whether the person went or turned somewhere. Having arrived, they are free to."""
@@ -63,10 +63,26 @@ class Repetition:
         still = any(self._rise(side) < self._exercise.min_range / 2 for side in SIDES)
         return self.lopsided() and still and not grounded
 
-    def _rise(self, channel: str) -> float:
-        """Return how far a side had come when the movement peaked."""
-        progress = np.maximum(self._progress[channel], 0.0)
-        return float(progress[self._peak] - np.fmin.reduce(progress[: self._peak + 1]))
+    def _rise(self, channel: str, until: int | None = None) -> float:
+        """Return how far a side had come at a sample: by default, when the movement peaked."""
+        last = self._peak if until is None else until
+        progress = np.maximum(self._progress[channel][: last + 1], 0.0)
+        return float(progress[-1] - np.fmin.reduce(progress))
+
+    def _top(self, channel: str) -> int:
+        return int(np.argmax(np.nan_to_num(self._progress[channel], nan=-np.inf)))
+
+    def _joined(self, side: str) -> bool:
+        """Whether a side made an attempt along with this movement, even a weak or a late one."""
+        enough = min(self._exercise.min_range, self._rise(self._channel) / 2)
+        top, (first_s, last_s) = self._top(side), self._span_s(0.5)
+        meanwhile = first_s <= self._times_s[top] <= last_s
+        return self._rise(side) >= enough or (meanwhile and self._rise(side, top) >= enough)
+
+    def _measured_sides(self, side: str) -> Sequence[str]:
+        # The second foot only follows the first onto a stair.
+        either = self._exercise.side == "either" and self._exercise.measure != "foot_height"
+        return [name for name in SIDES if side in (name, "both") or (either and self._joined(name))]
 
     def _span_s(self, share: float, channel: str | None = None) -> tuple[float, float]:
         """Return the first and last time beyond this share of the range."""
@@ -80,7 +96,7 @@ class Repetition:
         if self._exercise.side != "either" or self._channel == "both":
             return self._channel
         other = SIDES[self._channel == "left"]
-        if not self._rise(other) >= self._rise(self._channel) / 2:
+        if not self._joined(other):
             return self._channel
         (mine_s, _), (theirs_s, _) = self._span_s(0.5), self._span_s(0.5, other)
         if abs(mine_s - theirs_s) <= 0.25 * (self._span_s(_TOP_SHARE)[0] - self._times_s[0]):
@@ -111,7 +127,7 @@ class Repetition:
             f"peak_{unit}": rounded(peak),
             f"range_{unit}": rounded(exercise.progress(peak) - progress[0]),
             f"side_peaks_{unit}": {
-                name: rounded(self._peak_value(name)) for name in SIDES if side in (name, "both")
+                name: rounded(self._peak_value(name)) for name in self._measured_sides(side)
             },
             "out_s": rounded(top_s - start_s),
             "back_s": rounded(end_s - back_s),

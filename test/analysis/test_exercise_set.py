@@ -6,6 +6,7 @@ import pytest
 from benchmark import repetitions as benchmark
 from motion_restore.analysis.coach import coach_recording
 from motion_restore.analysis.exercise_set import reference_from
+from motion_restore.analysis.summary import gather_sets
 from motion_restore.body.joints import LEGS, Joint
 from motion_restore.body.motion import Motion
 from motion_restore.formats.exercise import load_routine, shipped_names
@@ -122,10 +123,31 @@ def test_sides_together_count_once_and_in_turn_twice():
     assert column(only_right, "peak_deg") == pytest.approx([120, 100], abs=1)
 
 
+@pytest.mark.parametrize("late_frames", [0, 6, 12])
+@pytest.mark.parametrize("weak_deg", [58, 30])
+def test_a_weak_arm_that_moves_with_the_strong_one_is_measured(weak_deg, late_frames):
+    weak = np.roll(waves(weak_deg, weak_deg), late_frames)
+    motion = moving(left_shoulder=(waves(130, 130), 0, 0), right_shoulder=(-weak, 0, 0))
+    events = coach_recording(load_routine("shoulder_abduction"), motion.as_points(), ())
+    (entry,) = (record.as_json() for record in gather_sets(events))
+    assert (entry["complete"], entry["partial"]) == (2, 0)
+    assert entry["mean_peaks"] == pytest.approx({"left": 130, "right": weak_deg}, abs=1)
+    symmetry_percent = 200 * (weak_deg - 130) / (weak_deg + 130)
+    assert entry["symmetry_percent"] == pytest.approx(symmetry_percent, abs=1)
+
+
+def test_an_arm_that_only_sways_has_no_peak():
+    motion = moving(left_shoulder=(waves(130), 0, 0), right_shoulder=(-waves(15), 0, 0))
+    (found,) = count("shoulder_abduction", motion)
+    assert (found["side"], list(found["side_peaks_deg"])) == ("left", ["left"])
+
+
 def test_a_weak_arm_counts_while_the_strong_one_alternates_with_it():
     strong = np.r_[waves(140, 140, rest_s=0), np.zeros(30)]
     motion = moving(left_elbow=(0, -strong, 0), right_elbow=(0, -np.roll(strong, 30) / 2, 0))
-    assert column(count("elbow_flexion", motion), "side") == ["left", "right"] * 2
+    found = count("elbow_flexion", motion)
+    assert column(found, "side") == ["left", "right"] * 2
+    assert [list(peaks) for peaks in column(found, "side_peaks_deg")] == [["left"], ["right"]] * 2
 
 
 def knees(left_deg, right_deg):
