@@ -9,6 +9,7 @@ from motion_restore.body.joints import SIDES
 MEASURES = (*LIMB_MEASURES, *TRUNK_MEASURES)
 EXERCISE_SIDES = (*SIDES, "both", "either")
 COUNTS = ("returns", "arrivals", "contacts")
+GOAL_REACHED_M = 0.02
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,12 @@ class Exercise:
     def direction(self) -> float:
         """1 if the movement raises the measure, and -1 if it lowers it."""
         return 1.0 if self.target > self.start else -1.0
+
+    @property
+    def goal_decides(self) -> bool:
+        """Whether touching the goal takes the place of reaching the target."""
+        # A real stair may stand anywhere, so a foot's height alone says whether it got there.
+        return bool(self.point_m or (self.stair_height_m and self.measure != "foot_height"))
 
     def progress(self, value: float) -> float:
         """Return how far a value of the measure is from the start, towards the target."""

@@ -10,7 +10,7 @@ import numpy as np
 from motion_restore.analysis.comparison import Reference
 from motion_restore.analysis.counter import MAX_MOVING_S, Excursion, RepetitionCounter
 from motion_restore.analysis.events import Event, event, rounded
-from motion_restore.analysis.exercise import Exercise
+from motion_restore.analysis.exercise import GOAL_REACHED_M, Exercise
 from motion_restore.analysis.goals import Goal
 from motion_restore.analysis.repetition import Repetition
 from motion_restore.analysis.samples import Sample, Sampler
@@ -127,7 +127,9 @@ class ExerciseSet:
         return [sample for sample in self._samples if start_s <= sample.time_s <= end_s]
 
     def _at_target(self, sample: Sample, channel: str) -> bool:
-        """Whether the measure is there. One side cannot make up for the other."""
+        """Whether the goal or the target is reached. One side cannot make up for the other."""
+        if self.goal and self.exercise.goal_decides:
+            return self.goal.distance_m(sample) <= GOAL_REACHED_M
         values = [sample.values[side] for side in SIDES if channel in (side, "both")]
         seen = [value for value in values if not math.isnan(value)]
         return bool(seen) and all(map(self.exercise.reaches, seen))

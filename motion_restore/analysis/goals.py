@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from motion_restore.analysis.events import rounded
-from motion_restore.analysis.exercise import Exercise
+from motion_restore.analysis.exercise import GOAL_REACHED_M, Exercise
 from motion_restore.analysis.samples import Sample, side_values
 from motion_restore.analysis.segments import Segments
 from motion_restore.analysis.vectors import Axes, angle_between
@@ -15,7 +15,6 @@ from motion_restore.body.joints import ARMS, LEGS, SIDES, Joint
 
 _STAIR_AHEAD_M, _STAIR_DEPTH_M, _STAIR_WIDTH_M = 0.35, 0.3, 0.7
 _POINT_DIAMETER_M = 0.12
-_REACHED_M = 0.02
 _WANDER_M, _WANDER_RAD = 0.25, math.radians(25.0)
 
 
@@ -70,7 +69,7 @@ class Goal:
             "yaw_rad": rounded(math.atan2(forward[1], forward[0])),
             "distance_m": rounded(self._distance_m, 2),
             "nearest_m": rounded(self._nearest_m, 2),
-            "reached": self._distance_m <= _REACHED_M,
+            "reached": self._distance_m <= GOAL_REACHED_M,
         }
         return [goal]
 

@@ -1,7 +1,6 @@
 # Lift a foot onto a stair, then step back down. The stair may be real, or only on the screen.
 measure: foot_height
 side: either
-target_m: 0.13
 min_range_m: 0.06
 stair_height_m: 0.15
 repetitions: 10

@@ -7,7 +7,14 @@ from typing import Any
 import yaml
 
 from motion_restore.analysis.compensation import COMPENSATIONS
-from motion_restore.analysis.exercise import COUNTS, EXERCISE_SIDES, MEASURES, Exercise, Routine
+from motion_restore.analysis.exercise import (
+    COUNTS,
+    EXERCISE_SIDES,
+    GOAL_REACHED_M,
+    MEASURES,
+    Exercise,
+    Routine,
+)
 from motion_restore.analysis.posture import unit_of
 from motion_restore.errors import InputError
 from motion_restore.formats.exercise_fields import Field, word
@@ -92,7 +99,10 @@ def _fields(entry: Field, within: tuple[Path, ...] = ()) -> Fields:
     document = _document(path)
     if isinstance(document.node, yaml.SequenceNode) or path.resolve() in within:
         raise base.error(f"{base.text()!r} is a routine, or names itself. Name one exercise.")
-    return _fields(document, (*within, path.resolve())) | own
+    inherited = _fields(document, (*within, path.resolve()))
+    if "stair_height_m" in own:
+        inherited.pop("target_m", None)  # it was meant for another stair
+    return inherited | own
 
 
 def _named(entry: Field, name: str) -> Field:
@@ -118,11 +128,14 @@ def _sizes(entry: Field, fields: Fields, measure: str) -> dict[str, Any]:
         if key in fields and not key.endswith(unit):
             right = f"{key.rpartition('_')[0]}_{unit}"
             raise fields[key].error(f"does not suit the measure {measure}. Use {right}.")
-    if (target := fields.get(f"target_{unit}")) is None:
+    stair = fields.get("stair_height_m") if unit == "m" else None
+    if (target := fields.get(f"target_{unit}", stair)) is None:
         raise entry.error(f"lacks the key target_{unit}. Add it, with one number or [from, to].")
     first = fields.get(f"start_{unit}")
     start = first.number(*_BOUNDS[unit], unit) if first else 0.0
     ends = [end.number(*_BOUNDS[unit], unit) for end in target.items()]
+    if target is stair:
+        ends = [max(round(ends[0] - GOAL_REACHED_M, 6), _SMALLEST[unit])]
     if len(ends) not in (1, 2) or ends != sorted(set(ends)):
         raise target.error("is no range. Give one number, or the lower and the higher: [70, 110].")
     if ends[0] - _SMALLEST[unit] < start < ends[-1] + _SMALLEST[unit]:

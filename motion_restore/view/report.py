@@ -11,6 +11,7 @@ import jinja2
 import numpy as np
 
 from motion_restore.analysis.counter import MAX_GAP_S
+from motion_restore.analysis.exercise import GOAL_REACHED_M
 from motion_restore.analysis.samples import side_values
 from motion_restore.analysis.summary import SetRecord
 from motion_restore.arrays import BoolArray, FloatArray
@@ -115,7 +116,9 @@ def render_report(report: Report, visits: Sequence[Visit]) -> str:
     ]
     trends = [(name, rows, trend_chart(rows)) for name, rows in _trends(visits).items()]
     template = environment.from_string(_TEMPLATE.read_text(encoding="utf-8"))
-    return template.render(report=report, sections=sections, trends=trends)
+    return template.render(
+        report=report, sections=sections, trends=trends, reached_m=GOAL_REACHED_M
+    )
 
 
 def _trends(visits: Sequence[Visit]) -> dict[str, list[dict[str, Any]]]:

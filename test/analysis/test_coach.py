@@ -68,6 +68,11 @@ def test_cues_name_what_is_wrong():
     assert cues(started("squat"), hidden) == ["step_into_view", "show_limb"]
 
 
+def test_the_cue_asks_for_more_until_the_ball_is_touched():
+    wide = moving(left_shoulder=(waves(170), 0, 0))
+    assert cues(started("reach"), wide) == ["begin", "further", "partial"]
+
+
 def test_idle_and_running_have_the_same_keys():
     assert Coach().status().keys() == started("step_up").status().keys()
 

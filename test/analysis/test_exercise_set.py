@@ -231,6 +231,32 @@ def test_a_goal_tells_how_near_each_repetition_came():
     assert touch["goal_distance_m"] < 0.1 < 0.3 < short["goal_distance_m"]
 
 
+@pytest.mark.parametrize(
+    ("keys", "lift_m", "complete"),
+    [
+        ("stair_height_m: 0.3", 0.15, False),
+        ("stair_height_m: 0.3", 0.29, True),
+        ("stair_height_m: 0.08", 0.08, True),
+        ("stair_height_m: 0.05", 0.05, True),
+        ("target_m: 0.07", 0.08, True),
+    ],
+)
+def test_a_step_is_judged_by_its_own_stair(tmp_path, keys, lift_m, complete):
+    (tmp_path / "mine.yaml").write_text(f"exercise: step_up\n{keys}")
+    motion = squats(0 * waves(1))
+    motion.positions_m[:, LEGS["left"][1:], 2] += waves(lift_m)[:, None]
+    assert column(count(str(tmp_path / "mine.yaml"), motion), "complete") == [complete]
+
+
+def test_a_reach_is_complete_only_if_it_touches_the_ball():
+    (wide,) = count("reach", moving(left_shoulder=(waves(180), 0, 0)))
+    assert (wide["complete"], wide["hold_s"]) == (False, 0)
+    low = moving(left_shoulder=(0, -waves(50, hold_s=1), 0))
+    ball_m = low.positions_m[60, Joint.LEFT_HAND] - low.positions_m[60, Joint.NECK]
+    (touch,) = count("reach", low, point_m=ball_m.tolist(), hold_s=1.0)
+    assert (touch["complete"], touch["goal_distance_m"]) == (True, 0)
+
+
 def test_a_reference_scores_each_repetition_and_its_parts():
     references = {"squat": reference_from(*load_routine("squat"), [squats(waves(95, 100, 105))])}
     motion = squats(waves(100, 100, 50), left_shoulder=(waves(0, 90, 0), 0, 0))
