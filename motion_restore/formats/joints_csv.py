@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from motion_restore.arrays import FloatArray
-from motion_restore.body.joints import JOINT_COUNT, JOINT_NAMES
+from motion_restore.arrays import BoolArray, FloatArray
+from motion_restore.body.joints import JOINT_COUNT, JOINT_NAMES, Joint
 from motion_restore.body.motion import Motion
 from motion_restore.errors import InputError
 from motion_restore.formats.files import MEGABYTE, require_file
@@ -17,6 +17,7 @@ JOINT_COLUMNS = ("time_s", *(f"{name}_{axis}" for name in JOINT_NAMES for axis i
 MAX_FILE_BYTES = 1000 * MEGABYTE  # 16 hours at 30 frames a second
 
 _MAX_BODY_SPAN_M = 5.0
+_AMID_M = 0.4
 _MAX_FRAME_PERIOD_S = 2.0
 
 
@@ -27,7 +28,7 @@ def write_joints(path: Path, motion: Motion) -> None:
 
 
 def read_joints(path: Path) -> Motion:
-    """Read a motion. Joints without columns, and empty cells, give NaN."""
+    """Read a motion. Joints without columns, empty cells and 0, 0, 0 give NaN."""
     require_file(path, "motion file", MAX_FILE_BYTES)
     columns, rows = read_table(path, JOINT_COLUMNS[0], partial(_joint_columns, path))
     if len(rows) == 0:
@@ -36,6 +37,7 @@ def read_joints(path: Path) -> Motion:
     table[:, [JOINT_COLUMNS.index(name) for name in columns]] = rows
     positions_m = table[:, 1:].reshape(-1, JOINT_COUNT, 3)
     positions_m[np.isnan(positions_m.sum(axis=2))] = np.nan
+    positions_m[_zeroed(positions_m)] = np.nan
     _check_units(path, table[:, 0], positions_m)
     return Motion(table[:, 0], positions_m)
 
@@ -57,6 +59,16 @@ def _joint_columns(path: Path, header: list[str]) -> list[str]:
             f"any of: {', '.join(JOINT_NAMES)}."
         )
     return present
+
+
+def _zeroed(positions_m: FloatArray) -> BoolArray:
+    """Return [frames, 20]: the points that a tracker wrote as zeros because it had lost them."""
+    zeroed = (positions_m == 0).all(axis=2)
+    # A pelvis amid the other joints is the origin of positions that are relative to it.
+    others = (np.isfinite(positions_m[..., 0]) & ~zeroed).sum(axis=1)
+    amid = np.linalg.norm(np.nansum(positions_m, axis=1), axis=1) < _AMID_M * others
+    zeroed[:, Joint.PELVIS] &= ~(amid | zeroed[:, Joint.PELVIS].all())
+    return np.asarray(zeroed)
 
 
 def _check_units(path: Path, times_s: FloatArray, positions_m: FloatArray) -> None:

@@ -19,7 +19,8 @@ CAMERA_NOISE_M = 0.015
 
 _MAX_FRAMES = 20_000
 _PLAUSIBLE = 0.3, 2.5  # times a bone's usual share of stature
-_STRETCHED = 0.99  # a quantile
+_STRETCHED, _OFTEN = 0.99, 0.9  # quantiles
+_LONGEST_LIMB, _LONGEST_TRUNK = 1.15, 1.12  # times the usual one; more is a tracker's fault
 _NEVER_STRAIGHT = 0.75  # of the usual length
 _UPPER_SHARES = 0.57, 0.57, 0.5, 0.5
 _DOUBTS_PER_LOPSIDEDNESS_M = np.array([[0.15], [0.15], [0.05], [0.05]])
@@ -28,7 +29,7 @@ _STRAIGHTEST_RAD = np.radians(
     [20.0, 20.0, 10.0, 10.0]
 )  # of a limb that is not stretched on purpose
 _T_POSE_SPAN, _T_POSE_STILL_M = 0.68, 0.05  # the first is in statures
-_SPINE = [Joint.SPINE, Joint.NECK]
+_SPINE, _LEG = [Joint.SPINE, Joint.NECK], [Joint.LEFT_KNEE, Joint.LEFT_ANKLE]
 
 
 def measure(
@@ -75,34 +76,56 @@ def _median(values: FloatArray, weights: FloatArray) -> float:
     return float(values[order[np.searchsorted(totals, totals[-1] / 2)]])
 
 
-def _longest_m(spans_m: FloatArray, margin_m: float) -> float:
-    """Return a chain's length from spans of which some are straight, less what noise adds."""
+def _longest_m(
+    spans_m: FloatArray, margin_m: float, most_m: float, quantile: float = _STRETCHED
+) -> float:
+    """Return a chain's length from spans of which some are straight, less what noise adds.
+
+    Spans beyond `most_m` are faults, unless most of them are.
+    """
     spans_m = spans_m[np.isfinite(spans_m)]
     if len(spans_m) == 0:
         return np.nan
-    usual_m, longest_m = np.quantile(spans_m, [0.5, _STRETCHED])
+    usual_m = np.median(spans_m)
+    longest_m = np.quantile(spans_m[spans_m <= np.fmax(most_m, usual_m)], quantile)
     return float(max(usual_m, longest_m - margin_m))
+
+
+def _trunk_m(positions_m: FloatArray, top: Joint, noise_m: float) -> float:
+    """Return the straight trunk's length from the pelvis to `top`, or NaN."""
+    spans_m = norm(positions_m[:, top] - positions_m[:, Joint.PELVIS])[:, 0]
+    usual_m = _median(spans_m, np.ones(len(spans_m)))
+    return _longest_m(spans_m, noise_m, _LONGEST_TRUNK * usual_m)
 
 
 def _stature_m(positions_m: FloatArray, lengths_m: FloatArray, noise_m: float) -> float:
     """Return the stature that the trunk and legs imply, as far as they are seen."""
     sizes_m, ratios = [], []
     for top in (Joint.HEAD, Joint.NECK):
-        span_m = _longest_m(norm(positions_m[:, top] - positions_m[:, Joint.PELVIS]), noise_m)
+        span_m = _trunk_m(positions_m, top, noise_m)
         if np.isfinite(span_m):
             sizes_m, ratios = [span_m], [LENGTH_RATIOS[: top + 1].sum()]
             break
-    legs = [Joint.LEFT_KNEE, Joint.LEFT_ANKLE]
-    leg_m = lengths_m[legs].sum()
+    leg_m = lengths_m[_LEG].sum()
     if np.isnan(leg_m):
-        leg_m = _longest_m(norm(positions_m[:, ENDS[2:]] - positions_m[:, :1]), noise_m)
-        # Legs that never straighten, as on a chair, say nothing.
-        if sizes_m and leg_m < 0.85 * LENGTH_RATIOS[legs].sum() * sizes_m[0] / ratios[0]:
-            leg_m = np.nan
+        leg_m = _leg_m(positions_m, sizes_m[0] / ratios[0] if sizes_m else np.nan, noise_m)
     if np.isfinite(leg_m):
-        sizes_m, ratios = [*sizes_m, leg_m], [*ratios, LENGTH_RATIOS[legs].sum()]
+        sizes_m, ratios = [*sizes_m, leg_m], [*ratios, LENGTH_RATIOS[_LEG].sum()]
     stature_m = sum(sizes_m) / sum(ratios) if sizes_m else DEFAULT_HEIGHT_M
     return float(max(stature_m, 0.1))
+
+
+def _leg_m(positions_m: FloatArray, rough_height_m: float, noise_m: float) -> float:
+    """Return the straight leg's span from the pelvis, or NaN."""
+    usual_m = LENGTH_RATIOS[_LEG].sum() * rough_height_m
+    most_m = _LONGEST_LIMB * _LONGEST_TRUNK * usual_m
+    spans_m = norm(positions_m[:, ENDS[2:]] - positions_m[:, :1])
+    opening = _t_pose_frames(positions_m, rough_height_m)
+    leg_m = _longest_m(spans_m, noise_m, most_m, _OFTEN if opening else _STRETCHED)
+    if opening:
+        leg_m = max(leg_m, float(np.median(spans_m[:opening])))
+    # Legs that never straighten, as on a chair, say nothing.
+    return np.nan if leg_m < 0.85 * usual_m else leg_m
 
 
 def _share_trunk(
@@ -110,10 +133,7 @@ def _share_trunk(
 ) -> None:
     if np.isfinite(lengths_m[_SPINE]).all():
         return
-    neck_m, head_m = (
-        _longest_m(norm(positions_m[:, top] - positions_m[:, Joint.PELVIS]), noise_m)
-        for top in (Joint.NECK, Joint.HEAD)
-    )
+    neck_m, head_m = (_trunk_m(positions_m, top, noise_m) for top in (Joint.NECK, Joint.HEAD))
     if np.isnan(neck_m):
         neck_m = head_m - LENGTH_RATIOS[Joint.HEAD] * height_m
     lengths_m[_SPINE] = neck_m * LENGTH_RATIOS[_SPINE] / LENGTH_RATIOS[_SPINE].sum()
@@ -130,13 +150,16 @@ def _share_limbs(
     for limb in np.flatnonzero(unmeasured):
         bones = [MIDDLES[limb], ENDS[limb]]
         sure_m = spans_m[:, limb] - doubts_m[:, limb]
-        length_m = _longest_m(sure_m, 2 * noise_m)
+        usual_m = LENGTH_RATIOS[bones].sum() * height_m
+        # A T-pose is the better evidence, unless the limb is often longer than in it.
+        quantile = _OFTEN if opening else _STRETCHED
+        length_m = _longest_m(sure_m, 2 * noise_m, _LONGEST_LIMB * usual_m, quantile)
         if opening:
             length_m = max(length_m, float(np.median(spans_m[:opening, limb])))
         elif np.isfinite(length_m):
             length_m += np.median(doubts_m[:, limb][sure_m >= length_m]) / 2
             length_m /= np.cos(_STRAIGHTEST_RAD[limb] / 2)
-        if length_m > _NEVER_STRAIGHT * LENGTH_RATIOS[bones].sum() * height_m:
+        if length_m > _NEVER_STRAIGHT * usual_m:
             lengths_m[bones] = length_m * _UPPER_SHARES[limb], length_m * (1 - _UPPER_SHARES[limb])
 
 

@@ -57,6 +57,24 @@ def test_gaps_stay_empty(tmp_path):
     assert empty.sum(axis=1).tolist() == [0] * 5 + [20] * 5 + [0] * 5 + [3] + [0] * 4
 
 
+@pytest.mark.parametrize("joint", SIX)
+def test_a_point_written_as_zeros_is_a_gap(tmp_path, joint):
+    positions_m = SIX_M[:20].copy()
+    positions_m[10:14, joint] = 0
+    write_joints(tmp_path / "points.csv", Motion(TRUTH.times_s[:20], positions_m))
+    positions_m[10:14, joint] = np.nan
+    read_m = read_joints(tmp_path / "points.csv").positions_m
+    np.testing.assert_allclose(read_m, positions_m, atol=1e-4)
+
+
+def test_points_relative_to_the_pelvis_keep_it(tmp_path):
+    relative_m = SIX_M - SIX_M[:1, :1]
+    for positions_m in (relative_m, relative_m - relative_m[:, :1]):
+        write_joints(tmp_path / "points.csv", Motion(TRUTH.times_s, positions_m))
+        read_m = read_joints(tmp_path / "points.csv").positions_m
+        np.testing.assert_allclose(read_m, positions_m, atol=1e-4)
+
+
 def test_one_frame_is_enough(tmp_path):
     assert run(tmp_path, SIX_M[:1]) == 0
     solved_m = read_joints(tmp_path / "out" / "joints.csv").positions_m
@@ -84,7 +102,7 @@ def test_doubtful_input_gets_a_warning(tmp_path, capsys, positions_m, flags, wor
         (SIX_M * 1000, "metres"),
         (SIX_M * 2.5, "metres"),
         (SIX_M * 0.01, "metres"),
-        (SIX_M * 0, "metres"),
+        (SIX_M * 0, "no positions for"),
     ],
 )
 def test_unusable_points_are_refused_and_nothing_is_written(tmp_path, capsys, positions_m, words):

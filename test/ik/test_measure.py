@@ -49,6 +49,18 @@ def test_six_points_give_stature_and_limbs(height_m, frames, tolerance):
     np.testing.assert_allclose(limb_lengths_m(found), limb_lengths_m(truth), rtol=tolerance)
 
 
+@pytest.mark.parametrize("joint", [Joint.LEFT_WRIST, Joint.RIGHT_ANKLE, Joint.HEAD])
+@pytest.mark.parametrize(
+    ("frames", "stray_m"), [(slice(None), 0.05), (slice(None), 0.2), (AFTER_T_POSE, 0.4)]
+)
+def test_a_point_that_strays_for_a_second_changes_no_length(joint, frames, stray_m):
+    positions_m = only(SIX, WITH_T_POSE.positions_m(PERSON)[frames])
+    clean = measure(observed(positions_m), noise_m=0.001)
+    positions_m[-10:, joint, 2] += stray_m if joint is Joint.HEAD else -stray_m
+    found = measure(observed(positions_m), noise_m=0.001)
+    np.testing.assert_allclose(limb_lengths_m(found), limb_lengths_m(clean), rtol=0.01)
+
+
 def test_limbs_that_never_straighten_are_not_taken_to_be_short():
     bends = {
         f"{side}_{part}": (95, 0, 0)
