@@ -45,7 +45,8 @@ def match_cameras(
             found = [_only(names, label, alike) for label in labels]
             if None not in found and len(set(found)) == len(found):
                 return [index for index in found if index is not None]
-    found = [_only(names, stem, _same) for stem in stems]
+    # One number in common says nothing: cam01 and cam02 are a calibration's cam0 and cam1.
+    found = [None if re.search(r"\d", stem) else _only(names, stem, _same) for stem in stems]
     found = [index if found.count(index) == 1 else None for index in found]
     rest = (index for index in range(len(names)) if index not in found)
     return [next(rest) if index is None else index for index in found]

@@ -13,6 +13,8 @@ from motion_restore.errors import InputError
         (["left", "right"], ["José 患者/right cam.mp4", "José 患者/left cam.mp4"], [1, 0]),
         (["left", "right"], ["/stereo/right/image_raw", "/stereo/left/image_raw"], [1, 0]),
         (["left", "right"], ["/dev/video2", "/dev/video0"], [0, 1]),
+        (["cam0", "cam1"], ["cam01.mp4", "cam02.mp4"], [0, 1]),
+        (["cam1", "cam2"], ["cam0.mp4", "cam1.mp4"], [0, 1]),
         (["left", "right"], ["other.mp4", "left.mp4"], [1, 0]),
     ],
 )
