@@ -16,7 +16,7 @@ from motion_restore.formats.motion import read_motion
 from motion_restore.formats.output import staged_folder
 from motion_restore.formats.reference import load_references
 from motion_restore.formats.session import About
-from motion_restore.formats.session_results import REPORT, write_session_results
+from motion_restore.formats.session_results import REPORT, Places, write_session_results
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -45,10 +45,8 @@ def run(args: argparse.Namespace) -> int:
     source = args.motion / session.JOINTS if saved else args.motion
     inputs = [source, *(args.reference or ()), *filter(None, [args.unsmoothed])]
     with staged_folder(args.out, inputs) as staging:
-        home = args.motion if saved else args.out
-        warnings = write_session_results(staging, about, motion, sets, home)
-        if (args.out / session.JOINTS).resolve() == source.resolve():
-            (staging / session.JOINTS).unlink()  # the results go beside their own motion
+        places = Places(source, args.out, home=args.motion if saved else args.out)
+        warnings = write_session_results(staging, about, motion, sets, places)
     for warning in warnings:
         warn(warning)
     for entry in (record.as_json() for record in sets):

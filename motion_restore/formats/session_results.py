@@ -1,25 +1,29 @@
 """A therapist's results: the usual three files, `repetitions.csv` and `report.html`."""
 
 import csv
+import filecmp
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from motion_restore.analysis.events import Event, decode_object
 from motion_restore.analysis.posture import PostureAnalyzer
 from motion_restore.analysis.ranges import ranges
 from motion_restore.analysis.summary import SetRecord
 from motion_restore.body.motion import Motion
 from motion_restore.errors import InputError
 from motion_restore.formats import session
+from motion_restore.formats.files import MEGABYTE, require_file
 from motion_restore.formats.output import staged_folder
 from motion_restore.formats.results import write_results
 from motion_restore.formats.session import About
 from motion_restore.view.report import Report, Visit, render_report
 
-REPORT = "report.html"
+REPORT, SUMMARY = "report.html", "summary.json"
 
 _COLUMNS = (
     *("person", "notes", "exercise", "side", "start_s", "end_s", "complete", "too_far"),
@@ -28,22 +32,29 @@ _COLUMNS = (
 )
 
 
-def write_session_results(
-    folder: Path, about: About, motion: Motion, sets: Sequence[SetRecord], home: Path
-) -> list[str]:
-    """Write every file into a staged folder, and return the warnings.
+class Places(NamedTuple):
+    """The motion's file, the results' folder, and the folder whose neighbours make the trend."""
 
-    `home` is where these results live. The same person's results beside it make the trend.
-    """
+    source: Path
+    out: Path
+    home: Path
+
+
+def write_session_results(
+    folder: Path, about: About, motion: Motion, sets: Sequence[SetRecord], places: Places
+) -> list[str]:
+    """Write every file into a folder staged for `places.out`, and return the warnings."""
     frames, analyzer = list(motion.as_points()), PostureAnalyzer()
     readable = np.array([analyzer.step(points).readable for points in frames])
     report = Report(about, motion, readable, sets, ranges(motion.times_s, readable))
     repetitions = [repetition for record in sets for repetition in record.repetitions]
     visit = Visit(about.recorded, [record.as_json() for record in sets])
     extra = {**asdict(about), "sets": visit.sets, "repetitions": repetitions}
+    extra["source"] = os.path.relpath(places.source.resolve(), places.out.resolve())
     write_results(folder, frames, report.warnings, {**extra, "ranges": report.ranges})
+    _spare_motion(folder / session.JOINTS, places)
     _write_repetitions(folder / "repetitions.csv", about, repetitions)
-    visits = {other.recorded: other for other in (*_earlier_visits(home, about), visit)}
+    visits = {other.recorded: other for other in (*_earlier_visits(places.home, about), visit)}
     page = render_report(report, [visits[recorded] for recorded in sorted(visits)])
     (folder / REPORT).write_text(page, encoding="utf-8", errors="replace")
     return report.warnings
@@ -54,9 +65,40 @@ def finish_session(folder: Path) -> Path:
     about, _ = session.read_about(folder / session.HEADER)
     with staged_folder(folder) as staging:
         motion, sets = session.read_frames(folder), session.read_sets(folder)
-        write_session_results(staging, about, motion, sets, folder)
-        (staging / session.JOINTS).unlink()
+        places = Places(folder / session.JOINTS, folder, folder)
+        write_session_results(staging, about, motion, sets, places)
     return folder / REPORT
+
+
+def _spare_motion(staged: Path, places: Places) -> None:
+    """Let the new `joints.csv` replace only an earlier copy of the same source."""
+    there, source = places.out / session.JOINTS, places.source.resolve()
+    if there.resolve() == source:
+        staged.unlink()  # the results go beside their own motion
+    elif session.is_session(places.out) or (
+        there.is_file()
+        and _source_of(places.out) != source
+        and not filecmp.cmp(there, staged, shallow=False)
+    ):
+        raise InputError(
+            f"{places.out} holds another recording, which would be lost. Choose another folder "
+            "for --out."
+        )
+
+
+def _source_of(folder: Path) -> Path:
+    """Return the file that a folder's results were made from."""
+    source = _summary(folder).get("source")
+    return (folder / (source if isinstance(source, str) else session.JOINTS)).resolve()
+
+
+def _summary(folder: Path) -> Event:
+    """Return a folder's summary, or nothing if it has none that can be read."""
+    try:
+        require_file(folder / SUMMARY, "summary", 100 * MEGABYTE)
+        return decode_object((folder / SUMMARY).read_text("utf-8-sig", "replace"))
+    except (InputError, OSError):
+        return {}
 
 
 def _earlier_visits(home: Path, about: About) -> Iterator[Visit]:
@@ -65,7 +107,7 @@ def _earlier_visits(home: Path, about: About) -> Iterator[Visit]:
     for folder in sorted(home.parent.glob("*/")) if about.person else ():
         try:
             live = session.is_session(folder)
-            other, saved = session.read_about(folder / (session.HEADER if live else "summary.json"))
+            other, saved = session.read_about(folder / (session.HEADER if live else SUMMARY))
             same = other.person.casefold() == about.person.casefold()
             if same and other.recorded < about.recorded and folder != home:
                 sets = [s.as_json() for s in session.read_sets(folder)] if live else saved["sets"]

@@ -7,9 +7,12 @@ from playwright.sync_api import sync_playwright
 
 from motion_restore.cli.main import main
 from motion_restore.formats.joints_csv import write_joints
+from motion_restore.formats.results import write_results
+from motion_restore.formats.session import About, SessionWriter
 from test.analysis.poses import squats, waves
 
 PERSON, NOTES = "=1+1 <i>김</i>", "<script>document.title = 1</script> $x$"
+SQUAT = ("--exercise", "squat")
 
 
 def analyze(motion_path, out, *flags):
@@ -20,6 +23,23 @@ def saved(path, motion, day=1):
     write_joints(path, motion)
     os.utime(path, (0, 1_767_000_000 + day * 86_400))
     return path
+
+
+def saved_session(folder, motion):
+    SessionWriter(folder, About("Kim", "", "2026-01-05T10:00:00+00:00")).add_frames(motion)
+
+
+def processed(folder, motion, warnings=()):
+    folder.mkdir()
+    write_results(folder, list(motion.as_points()), warnings)
+
+
+def analyzed(folder, motion):
+    assert analyze(saved(folder.with_suffix(".csv"), motion), folder, *SQUAT) == 0
+
+
+def summary_of(folder):
+    return json.loads((folder / "summary.json").read_text())
 
 
 @pytest.fixture(scope="module")
@@ -95,3 +115,23 @@ def test_bad_input_writes_nothing(tmp_path, capsys, flags, message):
     assert analyze(saved(tmp_path / "a.csv", squats(waves(90))), tmp_path / "out", *flags) == 2
     assert message in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("make", [saved_session, processed, analyzed])
+def test_another_recording_is_never_replaced(tmp_path, capsys, make):
+    out = tmp_path / "out"
+    make(out, squats(waves(100)))
+    before = {path: path.read_bytes() for path in out.iterdir()}
+    assert analyze(saved(tmp_path / "other.csv", squats(waves(80))), out, *SQUAT) == 2
+    assert "another recording" in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in out.iterdir()} == before
+    assert analyze(out if make is saved_session else out / "joints.csv", out, *SQUAT) == 0
+    assert (out / "joints.csv").read_bytes() == before[out / "joints.csv"]
+
+
+def test_an_analysis_may_be_repeated_after_its_file_changed_or_moved(tmp_path):
+    for name, peak_deg in (("a.csv", 100), ("a.csv", 80), ("b.csv", 80)):
+        path = saved(tmp_path / name, squats(waves(peak_deg)))
+        assert analyze(path, tmp_path / "out", *SQUAT) == 0
+        (found,) = summary_of(tmp_path / "out")["repetitions"]
+        assert found["peak_deg"] == pytest.approx(peak_deg, abs=1)
