@@ -26,6 +26,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add_exercise_options(parser)
     parser.add_argument(
+        "--date",
+        metavar="DATE",
+        help="when the motion was recorded, as 2026-03-14 or 2026-03-14T09:30, for the trend "
+        "(default: when its file was last changed)",
+    )
+    parser.add_argument(
         "--unsmoothed",
         type=Path,
         metavar="FILE",
@@ -57,11 +63,23 @@ def run(args: argparse.Namespace) -> int:
 
 def _about(args: argparse.Namespace, saved: bool) -> About:
     if saved:
+        if args.date:
+            raise InputError(f"{args.motion} has its date in {session.HEADER}. Leave out --date.")
         about, _ = session.read_about(args.motion / session.HEADER)
         return About(args.person or about.person, args.notes or about.notes, about.recorded)
-    # A missing file is left for its reader to report.
-    changed_s = args.motion.stat().st_mtime if args.motion.exists() else 0
-    return About.at(datetime.fromtimestamp(changed_s), args.person or "", args.notes or "")
+    return About.at(_recorded(args.motion, args.date), args.person or "", args.notes or "")
+
+
+def _recorded(path: Path, date: str | None) -> datetime:
+    if date is None:
+        # A missing file is left for its reader to report.
+        return datetime.fromtimestamp(path.stat().st_mtime if path.exists() else 0)
+    try:
+        return datetime.fromisoformat(date).astimezone()
+    except (ValueError, OverflowError) as error:
+        raise InputError(
+            f"--date is {date!r}. Write it as 2026-03-14 or 2026-03-14T09:30."
+        ) from error
 
 
 def _count(args: argparse.Namespace, motion: Motion) -> list[SetRecord]:

@@ -48,14 +48,15 @@ def write_session_results(
     readable = np.array([analyzer.step(points).readable for points in frames])
     report = Report(about, motion, readable, sets, ranges(motion.times_s, readable))
     repetitions = [repetition for record in sets for repetition in record.repetitions]
-    visit = Visit(about.recorded, [record.as_json() for record in sets])
+    visit = Visit(about.recorded, places.source.resolve(), [record.as_json() for record in sets])
     extra = {**asdict(about), "sets": visit.sets, "repetitions": repetitions}
     extra["source"] = os.path.relpath(places.source.resolve(), places.out.resolve())
     write_results(folder, frames, report.warnings, {**extra, "ranges": report.ranges})
     _spare_motion(folder / session.JOINTS, places)
     _write_repetitions(folder / "repetitions.csv", about, repetitions)
-    visits = {other.recorded: other for other in (*_earlier_visits(places.home, about), visit)}
-    page = render_report(report, [visits[recorded] for recorded in sorted(visits)])
+    others = {other.identity: other for other in _earlier_visits(places.home, about)}
+    others.pop(visit.identity, None)
+    page = render_report(report, [*(others[key] for key in sorted(others)), visit])
     (folder / REPORT).write_text(page, encoding="utf-8", errors="replace")
     return report.warnings
 
@@ -109,9 +110,9 @@ def _earlier_visits(home: Path, about: About) -> Iterator[Visit]:
             live = session.is_session(folder)
             other, saved = session.read_about(folder / (session.HEADER if live else SUMMARY))
             same = other.person.casefold() == about.person.casefold()
-            if same and other.recorded < about.recorded and folder != home:
+            if same and other.recorded <= about.recorded and folder != home:
                 sets = [s.as_json() for s in session.read_sets(folder)] if live else saved["sets"]
-                yield Visit(other.recorded, sets)
+                yield Visit(other.recorded, _source_of(folder), sets)
         except (InputError, OSError, KeyError):
             continue  # not a folder of results
 

@@ -26,10 +26,16 @@ _MAX_VISITS = 20
 
 
 class Visit(NamedTuple):
-    """One session in the trend: when it was, and its `sets` as in `summary.json`."""
+    """One session in the trend: when it was, its motion's file, and its `summary.json` `sets`."""
 
     recorded: str
+    source: Path
     sets: list[dict[str, Any]]
+
+    @property
+    def identity(self) -> tuple[str, Path, tuple[str, ...]]:
+        """What repeated analyses of one session share. Copied files may share a date alone."""
+        return self.recorded, self.source, tuple(entry["exercise"] for entry in self.sets)
 
 
 class Curve(NamedTuple):
@@ -124,14 +130,15 @@ def render_report(report: Report, visits: Sequence[Visit]) -> str:
 def _trends(visits: Sequence[Visit]) -> dict[str, list[dict[str, Any]]]:
     """Return the sets over time, for each exercise of this session that was also done before."""
     rows = defaultdict(list)
-    for visit in visits:
+    for number, visit in enumerate(visits, start=1):
         for entry in visit.sets:
             if entry["complete"] or entry["partial"]:
-                rows[entry["exercise"], entry["measure"]].append({**entry, "on": visit.recorded})
+                row = {**entry, "on": visit.recorded, "visit": number}
+                rows[entry["exercise"], entry["measure"]].append(row)
     return {
         name: entries[-_MAX_VISITS:]
         for (name, _), entries in rows.items()
-        if entries[0]["on"] != entries[-1]["on"] == visits[-1].recorded
+        if entries[0]["visit"] != entries[-1]["visit"] == len(visits)
     }
 
 

@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -106,6 +107,7 @@ def test_results_may_go_beside_their_motion_and_nobody_gives_a_warning(tmp_path,
     [
         ([], "Add --exercise"),
         (["--exercise", "sqat"], "sit_to_stand"),
+        (["--exercise", "squat", "--date", "14/3/26"], "2026-03-14"),
         (["--exercise", "high_five"], "live --partner"),
         (["--exercise", "squat", "--reference", "absent.csv"], "does not exist"),
         (["--exercise", "warm_up", "--reference", "absent.csv"], "one exercise"),
@@ -135,3 +137,25 @@ def test_an_analysis_may_be_repeated_after_its_file_changed_or_moved(tmp_path):
         assert analyze(path, tmp_path / "out", *SQUAT) == 0
         (found,) = summary_of(tmp_path / "out")["repetitions"]
         assert found["peak_deg"] == pytest.approx(peak_deg, abs=1)
+
+
+def trend(motion_path, out, *flags):
+    """Analyze, and return the trend's dates with the left side's mean peaks."""
+    assert analyze(motion_path, out, *SQUAT, "--person", "Kim", *flags) == 0
+    page = (out / "report.html").read_text()
+    return re.findall(r"<tr><td>([\d-]{10}) [\d:]+</td>.*\n<td>(\d+)", page)
+
+
+def test_the_trend_has_each_session_once_even_if_their_files_share_a_date(tmp_path):
+    for name, peak_deg in (("a", 80), ("b", 90), ("c", 100)):
+        trend(saved(tmp_path / f"{name}.csv", squats(waves(peak_deg))), tmp_path / name)
+    rows = trend(tmp_path / "c.csv", tmp_path / "again")
+    assert [int(peak) for _, peak in rows] == pytest.approx([80, 90, 100], abs=1)
+
+
+def test_a_given_date_orders_the_trend(tmp_path):
+    for name, date in (("a", "2025-03-14T09:30"), ("b", "2025-02-01"), ("c", "2025-04-01")):
+        path = saved(tmp_path / f"{name}.csv", squats(waves(90)))
+        rows = trend(path, tmp_path / name, "--date", date)
+    assert [date for date, _ in rows] == ["2025-02-01", "2025-03-14", "2025-04-01"]
+    assert summary_of(tmp_path / "a")["recorded"].startswith("2025-03-14T09:30:00")
