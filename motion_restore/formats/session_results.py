@@ -46,11 +46,13 @@ def write_session_results(
     """Write every file into a folder staged for `places.out`, and return the warnings."""
     frames, analyzer = list(motion.as_points()), PostureAnalyzer()
     readable = np.array([analyzer.step(points).readable for points in frames])
-    report = Report(about, motion, readable, sets, ranges(motion.times_s, readable))
+    inherited = _source_warnings(places.source)
+    report = Report(about, motion, readable, sets, ranges(motion.times_s, readable), inherited)
     repetitions = [repetition for record in sets for repetition in record.repetitions]
     visit = Visit(about.recorded, places.source.resolve(), [record.as_json() for record in sets])
     extra = {**asdict(about), "sets": visit.sets, "repetitions": repetitions}
     extra["source"] = os.path.relpath(places.source.resolve(), places.out.resolve())
+    extra["source_warnings"] = inherited
     write_results(folder, frames, report.warnings, {**extra, "ranges": report.ranges})
     _spare_motion(folder / session.JOINTS, places)
     _write_repetitions(folder / "repetitions.csv", about, repetitions)
@@ -91,6 +93,13 @@ def _source_of(folder: Path) -> Path:
     """Return the file that a folder's results were made from."""
     source = _summary(folder).get("source")
     return (folder / (source if isinstance(source, str) else session.JOINTS)).resolve()
+
+
+def _source_warnings(source: Path) -> list[str]:
+    """Return the warnings of the command that made a `joints.csv`, without an analysis's own."""
+    summary = _summary(source.parent) if source.name == session.JOINTS else {}
+    warnings = summary.get("source_warnings" if "sets" in summary else "warnings")
+    return list(map(str, warnings)) if isinstance(warnings, list) else []
 
 
 def _summary(folder: Path) -> Event:

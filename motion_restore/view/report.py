@@ -64,6 +64,7 @@ class Report:
     readable: FloatArray
     sets: Sequence[SetRecord]
     ranges: dict[str, dict[str, Any]]
+    source_warnings: Sequence[str] = ()
 
     @cached_property
     def curves(self) -> list[Curve]:
@@ -99,7 +100,7 @@ class Report:
 
     @property
     def warnings(self) -> list[str]:
-        """Why the counts may be too low."""
+        """Those that came with the motion, and why the counts may be too low."""
         warnings = [
             f"The {curve.record.exercise.measure.replace('_', ' ')} could be measured for only "
             f"{curve.seen:.0%} of {curve.record.exercise.name}, and no repetition counts across "
@@ -109,7 +110,7 @@ class Report:
         ]
         if self.quality["rate_hz"] < 1 / MAX_GAP_S:
             warnings.append("There are too few frames to count. Record 10 a second or more.")
-        return warnings
+        return [*self.source_warnings, *warnings]
 
 
 def render_report(report: Report, visits: Sequence[Visit]) -> str:

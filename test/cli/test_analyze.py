@@ -3,9 +3,11 @@ import json
 import os
 import re
 
+import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
 
+from motion_restore.body.joints import Joint
 from motion_restore.cli.main import main
 from motion_restore.formats.joints_csv import write_joints
 from motion_restore.formats.results import write_results
@@ -159,3 +161,15 @@ def test_a_given_date_orders_the_trend(tmp_path):
         rows = trend(path, tmp_path / name, "--date", date)
     assert [date for date, _ in rows] == ["2025-02-01", "2025-03-14", "2025-04-01"]
     assert summary_of(tmp_path / "a")["recorded"].startswith("2025-03-14T09:30:00")
+
+
+def test_the_warnings_of_process_carry_over_and_those_of_an_earlier_analysis_do_not(tmp_path):
+    motion, folder = squats(waves(100)), tmp_path / "r1"
+    motion.positions_m[:, Joint.LEFT_WRIST] = motion.positions_m[:, Joint.RIGHT_WRIST] = np.nan
+    processed(folder, motion, ["A camera moved."])
+    assert analyze(folder / "joints.csv", folder, "--exercise", "elbow_flexion") == 0
+    assert len(summary_of(folder)["warnings"]) == 2
+    for out in (folder, tmp_path / "elsewhere"):
+        assert analyze(folder / "joints.csv", out, *SQUAT) == 0
+        assert summary_of(out)["warnings"] == ["A camera moved."]
+        assert "A camera moved." in (out / "report.html").read_text()
