@@ -26,6 +26,7 @@ MAX_SETS = 100
 _SHIPPED = Path(__file__).parents[1] / "exercises"
 _BOUNDS = {"deg": (-180.0, 240.0), "m": (0.0, 2.0)}
 _SMALLEST = {"deg": 3.0, "m": 0.02}  # any less is lost in the noise
+_RANGE_FORMS = {"deg": "a range as [80, 110]", "m": "a range as [0.1, 0.2]"}
 _DEFAULT_MIN_RANGE_SHARE = 1 / 3
 _SIZED_KEYS = [f"{name}_{unit}" for unit in _BOUNDS for name in ("target", "start", "min_range")]
 
@@ -87,10 +88,12 @@ def _document(path: Path) -> Field:
 def _fields(entry: Field, within: tuple[Path, ...] = ()) -> Fields:
     """Return an entry's keys, on top of those of the exercise that it names."""
     named = isinstance(entry.node, yaml.ScalarNode) and ":" not in entry.node.value
-    keys = ["exercise", "format", "measure", *_SIZED_KEYS, *_OPTIONS]
+    keys = ["exercise", "format", "measure", "compensations_deg", *_SIZED_KEYS, *_OPTIONS]
     own = {"exercise": entry} if named else entry.entries(keys)
     if "format" in own and own["format"].whole(1, 1000) > FORMAT_VERSION:
         raise own["format"].error(f"is newer than {FORMAT_VERSION}. Update motion-restore.")
+    if table := own.pop("compensations_deg", None):
+        own |= table.entries(COMPENSATIONS)  # as keys of their own, each is inherited alone
     if (base := own.get("exercise")) is None:
         return {"name": _named(entry, entry.path.stem), **own}
     path = _locate(base.text(), entry.path.parent)
@@ -115,7 +118,7 @@ def _exercise(entry: Field) -> Exercise:
         raise entry.error(f"lacks the key measure. Add it, with one of: {', '.join(MEASURES)}.")
     measure = fields["measure"].choice(MEASURES)
     options = {key: read(fields[key]) for key, read in _OPTIONS.items() if key in fields}
-    options["limits_deg"] = options.pop("compensations_deg", {})
+    options["limits_deg"] = _compensations(fields)
     if "stair_height_m" in options and "point_m" in options:
         raise fields["point_m"].error("and stair_height_m are two goals. Keep one.")
     return Exercise(measure=measure, **_sizes(entry, fields, measure), **options)
@@ -133,7 +136,7 @@ def _sizes(entry: Field, fields: Fields, measure: str) -> dict[str, Any]:
         raise entry.error(f"lacks the key target_{unit}. Add it, with one number or [from, to].")
     first = fields.get(f"start_{unit}")
     start = first.number(*_BOUNDS[unit], unit) if first else 0.0
-    ends = [end.number(*_BOUNDS[unit], unit) for end in target.items()]
+    ends = [end.number(*_BOUNDS[unit], unit, also=_RANGE_FORMS[unit]) for end in target.items()]
     if target is stair:
         ends = [max(round(ends[0] - GOAL_REACHED_M, 6), _SMALLEST[unit])]
     if len(ends) not in (1, 2) or ends != sorted(set(ends)):
@@ -150,9 +153,12 @@ def _sizes(entry: Field, fields: Fields, measure: str) -> dict[str, Any]:
     return {"start": start, "target": near, "limit": limit, "min_range": min_range}
 
 
-def _compensations(field: Field) -> dict[str, float]:
-    limits = field.entries(COMPENSATIONS)
-    return {name: limit.number(1, 180, "deg") for name, limit in limits.items()}
+def _compensations(fields: Fields) -> dict[str, float]:
+    return {
+        name: limit.number(1, 180, "deg", also="off")
+        for name, limit in fields.items()
+        if name in COMPENSATIONS and word(limit.text()) != "off"
+    }
 
 
 def _point(field: Field) -> list[float]:
@@ -168,7 +174,6 @@ _OPTIONS: dict[str, Callable[[Field], Any]] = {
     "hold_s": lambda field: field.number(0, 300, "s"),
     "min_duration_s": lambda field: field.number(0, 60, "s"),
     "counts": lambda field: field.choice(COUNTS),
-    "compensations_deg": _compensations,
     "stair_height_m": lambda field: field.number(0.02, 1, "m"),
     "point_m": _point,
 }

@@ -44,8 +44,11 @@ class Field:
             raise self.error(f"is {self.text()!r}. Choose from: {', '.join(choices)}.")
         return word(self.text())
 
-    def number(self, lowest: float, highest: float, unit: str = "") -> float:
-        """Return a number, which may have a decimal comma and be followed by its unit."""
+    def number(self, lowest: float, highest: float, unit: str = "", also: str = "") -> float:
+        """Return a number, which may have a decimal comma and be followed by its unit.
+
+        `also` is what else the key takes, for the error's message.
+        """
         match = _NUMBER.fullmatch(self.text().replace("\N{MINUS SIGN}", "-"))
         plain = match and match[2].lower() in ("", *_UNITS.get(unit, ()))
         if unit == "deg" and re.search(r",\d\d", self.text()):
@@ -54,7 +57,7 @@ class Field:
             )
         value = float(match[1].replace(",", ".")) if match and plain else math.nan
         if not lowest <= value <= highest:
-            valid = f"{lowest:g} to {highest:g} {unit}".strip()
+            valid = f"{lowest:g} to {highest:g} {unit}".strip() + (f", or {also}" if also else "")
             raise self.error(f"is {self.text()!r}. Give a number from {valid}.")
         return value
 

@@ -58,7 +58,9 @@ def test_a_file_as_typed_reads_the_same(load, clean, typed):
         ("side: left", "side:", "line 2: side needs one value"),
         ("[70, 110]", "[110, 70]", "target_deg is no range"),
         ("[70, 110]", "70,110", "target_deg is '70,110'"),
-        ("[70, 110]", "70-110", "target_deg is '70-110'"),
+        ("[70, 110]", "70-110", r"target_deg is '70-110'.* \[80, 110\]"),
+        ("[70, 110]", "80 to 110", r"a range as \[80, 110\]"),
+        ("trunk_lean: 20", "trunk_lean: none", "line 7: trunk_lean is 'none'.*, or off"),
         ("[70, 110]", "1.57", "target_deg is at or too near start_deg"),
         ("target_deg", "target_m", "target_m does not suit .* Use target_deg"),
         ("target_deg: [70, 110]", "", "lacks the key target_deg"),
@@ -82,6 +84,14 @@ def test_a_routine_builds_on_shipped_exercises_and_neighbouring_files(load):
     routine = load("- squat\n- {exercise: squat, target_deg: 30}\n- mine.yaml", "monday.yaml")
     assert [item.target for item in routine] == [70, 30, 70]
     assert (routine[1].name, routine[1].min_range, routine[2]) == ("squat", 15, mine)
+
+
+def test_compensations_are_inherited_one_by_one(load):
+    own = "{trunk_lean: 40, knee_inward: off, pelvic_drop: 9}"
+    (mine,) = load(f"exercise: squat\ncompensations_deg: {own}")
+    assert mine.limits_deg == {"trunk_side_lean": 10, "trunk_lean": 40, "pelvic_drop": 9}
+    (again,) = load("exercise: mine.yaml\ncompensations_deg: {knee_inward: 15}", "again.yaml")
+    assert again.limits_deg == {**mine.limits_deg, "knee_inward": 15}
 
 
 def test_a_movement_may_lower_its_measure(load):
