@@ -16,10 +16,6 @@ _ANGLE_RANGE_DEG = (25.0, 150.0)
 _MAX_DISAGREEMENT = 0.03  # between two rays to one joint, as a share of stature
 _STRETCH_S = 3.0
 _MAX_STRETCHES = 4
-_SOUND_MISFIT = 0.012
-_MIRROR_MISFIT = 0.02
-_BETTER_ORDER = 0.75
-_MAX_PERMUTED = 4
 
 
 def check_rates(names: Sequence[str], tracks: Sequence[Track]) -> Finding:
@@ -54,49 +50,6 @@ def check_angle(rig: Rig, spot: FloatArray | None) -> Finding:
     return Finding("angle", Verdict.WARNING, f"{text}: they {fault}, so depth is poor.", fix)
 
 
-def check_identical(rig: Rig, pixels: FloatArray) -> Finding | None:
-    """Return a failure if two of the views [views, instants, 20, 2] are the same picture."""
-    shares = pixels / _sizes_px(rig)[:, None, None]
-    for first, second in itertools.combinations(range(len(rig)), 2):
-        apart = np.linalg.norm(shares[first] - shares[second], axis=-1)
-        if not np.isfinite(apart).any():
-            continue
-        extent = np.linalg.norm(np.nanstd(shares[first], axis=(0, 1)))
-        axes = (rig.cameras[index].world_to_camera[2] for index in (first, second))
-        # Cameras that look the same way do see nearly the same, so they must match more closely.
-        tolerance = extent * max(0.03 * np.linalg.norm(np.subtract(*axes)), 0.002)
-        if np.nanquantile(apart, 0.75) < tolerance:
-            return Finding(
-                "order",
-                Verdict.FAILED,
-                f"The sources of {rig.names[first]} and {rig.names[second]} are identical: the "
-                "same view was given twice.",
-                "Give each camera's own video or device.",
-            )
-    return None
-
-
-def check_order(figure: Figure, pixels: FloatArray) -> Finding:
-    """Judge whether the views would make a better body if they belonged to other cameras."""
-    rig, best, best_misfit = figure.rig, None, _BETTER_ORDER * _disorder(figure)
-    sizes_px = _sizes_px(rig)[:, None, None]
-    few = pixels[:, :: max(1, pixels.shape[1] // 20)]
-    for order in _other_orders(len(rig)) if _disorder(figure) > _SOUND_MISFIT else []:
-        other = Rig(tuple(rig.cameras[index] for index in order))
-        misfit = _disorder(Figure.from_pixels(other, few / sizes_px * sizes_px[order]))
-        if misfit < min(best_misfit, 3 * _SOUND_MISFIT):
-            best, best_misfit = other, misfit
-    if best is None:
-        return Finding("order", Verdict.OK, f"The sources are {', '.join(rig.names)}.")
-    return Finding(
-        "order",
-        Verdict.FAILED,
-        f"The sources are swapped: they were taken as {', '.join(rig.names)}, and they fit the "
-        f"calibration as {', '.join(best.names)}.",
-        f"Give them in the right order, or add --cameras {' '.join(best.names)}",
-    )
-
-
 def check_reprojection(figure: Figure, times_s: FloatArray) -> Finding:
     """Judge how well the views agree, in the worst stretch of time."""
     rig = figure.rig
@@ -123,19 +76,3 @@ def check_reprojection(figure: Figure, times_s: FloatArray) -> Finding:
         "Calibrate again. If nothing moved, check that the cameras follow the same person, and "
         "the time offset.",
     )
-
-
-def _disorder(figure: Figure) -> float:
-    return figure.misfit + _MIRROR_MISFIT * figure.mirrored
-
-
-def _other_orders(count: int) -> list[list[int]]:
-    """Return every other order of a few cameras, and each exchange of two among many."""
-    if count <= _MAX_PERMUTED:
-        return [list(order) for order in itertools.permutations(range(count))][1:]
-    pairs = itertools.combinations(range(count), 2)
-    return [[{a: b, b: a}.get(index, index) for index in range(count)] for a, b in pairs]
-
-
-def _sizes_px(rig: Rig) -> FloatArray:
-    return np.array([[max(*camera.size_px, 1)] for camera in rig.cameras], float)

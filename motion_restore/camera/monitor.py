@@ -108,7 +108,11 @@ class SetupMonitor:
         new_s, findings = synchronise(self._calibrated, tracks, old_s)
         for index, old in enumerate(self._timing):
             surer = findings[index].verdict in (Verdict.OK, Verdict.CORRECTED)
-            if new_s[index + 1] == old_s[index + 1] and not surer:
+            if (
+                new_s[index + 1] == old_s[index + 1]
+                and not surer
+                and old.verdict is not Verdict.UNKNOWN
+            ):
                 findings[index] = old
         self._timing = findings
         return new_s

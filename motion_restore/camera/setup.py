@@ -9,6 +9,7 @@ from motion_restore.camera import checks
 from motion_restore.camera.figure import Figure
 from motion_restore.camera.findings import Finding, Verdict
 from motion_restore.camera.floor import settle_floor
+from motion_restore.camera.order import check_identical, check_order
 from motion_restore.camera.rig import Rig
 from motion_restore.camera.scale import scale_from_baseline, scale_from_person, scaled
 from motion_restore.camera.sync import given_offsets, synchronise
@@ -83,13 +84,13 @@ def inspect_geometry(
     aligned = [track.later_by(offset_s) for track, offset_s in zip(tracks, offsets_s, strict=True)]
     times_s, pixels = sample_together(aligned, samples)
     rates = checks.check_rates(rig.names, tracks)
-    if identical := checks.check_identical(rig, pixels):
+    if identical := check_identical(rig, pixels):
         return Setup(rig, offsets_s, (rates, identical))
     figure = Figure.from_pixels(rig, pixels)
     if np.isnan(figure.stature):
         bare = without_person(rig, unit)
         return Setup(bare.rig, offsets_s, (rates, _unseen(rig, tracks), *bare.findings))
-    order = checks.check_order(figure, pixels)
+    order = check_order(figure, pixels)
     if order.verdict is Verdict.FAILED:
         return Setup(rig, offsets_s, (rates, order))
     agreement = checks.check_reprojection(figure, times_s)

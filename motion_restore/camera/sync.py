@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from motion_restore.camera.findings import Finding, Verdict
+from motion_restore.camera.model import Camera
 from motion_restore.camera.rig import Rig
-from motion_restore.camera.timing import Offset, find_offset
+from motion_restore.camera.timing import MAX_OFFSET_S, Offset, find_offset, move_apart
 from motion_restore.camera.tracks import Track
 from motion_restore.errors import InputError
 
@@ -25,26 +26,38 @@ def synchronise(
         # Any camera whose clock is settled will do, where the first shares too little with this.
         for known in range(index):
             first, second = (tracks[i].later_by(offsets_s[i]) for i in (known, index))
-            if offset := find_offset((rig.cameras[known], rig.cameras[index]), (first, second)):
+            cameras = rig.cameras[known], rig.cameras[index]
+            if offset := find_offset(cameras, (first, second)):
+                names, rate_hz = (
+                    (rig.names[0], rig.names[index]),
+                    min(first.rate_hz, second.rate_hz),
+                )
+                offsets_s[index], finding = _judge(offset, offsets_s[index], names, rate_hz)
                 break
-        offsets_s[index], finding = _judge(
-            offset,
-            offsets_s[index],
-            (rig.names[0], rig.names[index]),
-            min(first.rate_hz, second.rate_hz),
-        )
+        else:
+            finding = _unmatched(cameras, (first, second))
         findings.append(finding)
     return tuple(offsets_s), findings
 
 
+def _unmatched(cameras: tuple[Camera, Camera], tracks: tuple[Track, Track]) -> Finding:
+    names = " and ".join(camera.name for camera in cameras)
+    if not move_apart(cameras, tracks):
+        text = f"{names} share too little motion to measure their time offset."
+        return Finding(_CHECK, Verdict.UNKNOWN, text, "Wave an arm up and down in both views.")
+    return Finding(
+        _CHECK,
+        Verdict.WARNING,
+        f"{names} show different motion at every time offset up to {MAX_OFFSET_S:g} s, so the "
+        "skeleton is probably wrong.",
+        "Check that they recorded the same movement. If one began later still, give --offsets.",
+    )
+
+
 def _judge(
-    offset: Offset | None, assumed_s: float, names: tuple[str, str], rate_hz: float
+    offset: Offset, assumed_s: float, names: tuple[str, str], rate_hz: float
 ) -> tuple[float, Finding]:
     """Return the offset to use, given the one that was measured on top of `assumed_s`, and why."""
-    if offset is None:
-        text = f"{names[0]} and {names[1]} share too little motion to measure their time offset."
-        fix = "Wave an arm up and down in both views."
-        return assumed_s, Finding(_CHECK, Verdict.UNKNOWN, text, fix)
     negligible_s = max(_NEGLIGIBLE_FRAMES / rate_hz, _NEGLIGIBLE_S)
     clear = offset.significant and abs(offset.seconds) > negligible_s
     total_s = assumed_s + offset.seconds * clear

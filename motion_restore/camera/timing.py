@@ -22,6 +22,7 @@ _SMOOTHING_S = 0.025  # also stops interpolation from favouring lags of half a f
 _SPANS_S = (0.1, 0.35)  # a change is taken over each: one suits quick motion and one slow
 _NOISE = 0.012  # a change that a detector's jitter can make, as a share of the body's extent
 _STILL = 0.05
+_MOVING, _MOVING_S = 0.1, 1.0
 _QUICK_SHARE = 0.2
 _COARSE_STEP = 3
 _COARSE_SAMPLES, _FINE_SAMPLES = 200, 1500
@@ -51,6 +52,25 @@ def find_offset(cameras: tuple[Camera, Camera], tracks: tuple[Track, Track]) -> 
     return (
         None if signals is None else match_signals(signals, (tracks[0].times_s, tracks[1].times_s))
     )
+
+
+def move_apart(cameras: tuple[Camera, Camera], tracks: tuple[Track, Track]) -> bool:
+    """Return whether both views show large movements, of which the other shows few."""
+    signals = _plane_angles(cameras, tracks)
+    if signals is None:
+        return False
+    grid_s = np.arange(tracks[0].times_s[0], tracks[0].times_s[-1] + 1, 1 / _RATE_HZ)
+    first, second = (
+        _changes(signal, track.times_s, grid_s)[:, JOINT_COUNT:]
+        for signal, track in zip(signals, tracks, strict=True)
+    )
+    shared, apart = np.isfinite(first - second), np.abs(first - second)
+    for sizes in (np.abs(first), np.abs(second)):
+        large = shared & (sizes > _MOVING)
+        long_enough = np.count_nonzero(large.sum(axis=1) >= 2) >= _MOVING_S * _RATE_HZ
+        if not long_enough or np.median(apart[large] / sizes[large]) < _MAX_MISMATCH:
+            return False
+    return True
 
 
 def match_signals(

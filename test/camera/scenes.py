@@ -106,6 +106,15 @@ def watch(motion, rig, *, late_s=(), rates_hz=(), noise_px=2.0, swapped=0.0, see
     return tracks
 
 
+def mirrored(track, camera):
+    """The keypoints of the same camera with its picture flipped."""
+    edge_px = camera.size_px[0] - 1, 0
+    return [
+        Keypoints(k.stamp_ns, k.pixels[MIRROR] * (-1, 1) + edge_px, k.confidence[MIRROR])
+        for k in track
+    ]
+
+
 def joint_error_m(setup, tracks, motion, *, start_s=0.0, aligned=False):
     """The mean error of the joints that a set-up gives. `aligned` forgives a rigid motion."""
     pairer, triangulator = ViewPairer(len(tracks)), Triangulator(setup.rig)

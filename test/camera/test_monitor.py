@@ -38,6 +38,11 @@ def test_a_clock_that_is_off_is_corrected_and_told_once(ahead_s):
     assert monitor.setup.offsets_s[1] == pytest.approx(-ahead_s, abs=1 / 60)
 
 
+def test_views_of_different_moments_are_a_warning():
+    told = feed(SetupMonitor(RIG), [TRACKS[0][:-150], TRACKS[1][150:]], -5.0)
+    assert any("different motion" in finding.text for _, finding in told)
+
+
 def test_a_given_offset_is_kept():
     monitor = SetupMonitor(RIG, offsets_s=[0, -0.5])
     feed(monitor, [track[:150] for track in TRACKS], 0.6)

@@ -20,6 +20,7 @@ from test.camera.scenes import (
     in_first_camera,
     joint_error_m,
     knocked,
+    mirrored,
     turn_deg,
     watch,
 )
@@ -96,6 +97,13 @@ def test_a_short_or_still_clip_gets_no_offset_and_no_warning(span_s, seed):
     tracks = watch(excerpt(*span_s), RIG, noise_px=3, swapped=0.3, seed=seed)
     setup = inspect_setup(RIG, tracks)
     assert (setup.offsets_s, setup.warnings) == ((0, 0), [])
+
+
+@pytest.mark.parametrize("late_s", [5, 7.5])
+def test_an_offset_beyond_the_search_is_a_warning(late_s):
+    setup = inspect_setup(RIG, watch(ROUTINE, RIG, late_s=(0, late_s), rates_hz=(15, 15)))
+    assert "different motion" in setup.warnings[0]
+    assert "--offsets" in setup.warnings[0]
 
 
 def test_given_offsets_override_the_motion():
@@ -210,6 +218,15 @@ def test_the_right_order_of_three_is_named():
     first, second, third = watch(excerpt(2, 5), rig)
     with pytest.raises(InputError, match="--cameras cam2 cam3 cam1"):
         inspect_setup(rig, [second, third, first])
+
+
+@pytest.mark.parametrize(
+    ("views", "names"), [([0], "cam1"), ([1], "cam2"), ([0, 1], "cam1 and cam2")]
+)
+def test_mirrored_pictures_are_refused(views, names):
+    tracks = [mirrored(t, RIG.cameras[i]) if i in views else t for i, t in enumerate(TRACKS)]
+    with pytest.raises(InputError, match=f"of {names} are mirrored"):
+        inspect_setup(RIG, tracks)
 
 
 def test_a_view_that_always_swaps_left_and_right_is_not_in_the_wrong_order():

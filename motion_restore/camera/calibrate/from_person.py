@@ -16,6 +16,7 @@ from motion_restore.camera.figure import Figure
 from motion_restore.camera.findings import Finding, Verdict
 from motion_restore.camera.floor import standing_direction, stood_on_floor
 from motion_restore.camera.model import Camera
+from motion_restore.camera.order import check_identical
 from motion_restore.camera.rig import Rig
 from motion_restore.camera.sync import given_offsets, synchronise
 from motion_restore.camera.timing import match_signals
@@ -70,7 +71,7 @@ def calibrate_from_person(
     rig = Rig(tuple(map(_aimed, lenses, tracks)))
     offsets = given_offsets(rig, offsets_s)[0] if offsets_s else _rough_offsets(rig, tracks)
     pixels = _sample(rig, tracks, offsets, _TRIAL_SAMPLES)[1]
-    if identical := checks.check_identical(rig, pixels):
+    if identical := check_identical(rig, pixels):
         raise InputError(str(identical))
     others = [_find_side(rig, index, pixels[[0, index]]) for index in range(1, len(rig))]
     rig = Rig((rig.cameras[0], *others))
