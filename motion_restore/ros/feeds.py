@@ -63,9 +63,12 @@ class VideoFeed:
             "follow_clock", False, "Loop as if since time 0, to be in step with other machines."
         )
         self._lead_ns = 0
+        self._joining = False
 
     def __iter__(self) -> Iterator[Frame]:
         start_ns = 0 if self._follow_clock else self._playback.start_ns()
+        # After a restart it takes a slow seek to catch up, which says nothing about the video.
+        self._joining = self._playback.now_ns() - start_ns > MAX_LATE_NS
         while not self._node.closing.is_set():
             played_ns = max(self._playback.now_ns() + self._lead_ns - start_ns, 0)
             laps, position_ns = divmod(played_ns, self._duration_ns)
@@ -82,14 +85,15 @@ class VideoFeed:
                 break
             if (late_ns := self._playback.now_ns() - due_ns) > MAX_LATE_NS:
                 self._lead_ns = min(2 * self._lead_ns + MAX_LATE_NS, _MAX_LEAD_NS)
-                self._node.health.warn(
-                    "speed",
-                    f"{self._video.path.name} was not decoded as fast as it plays, so parts were "
-                    "skipped. Export it smaller, or use `process`.",
-                )
+                if not self._joining or self._lead_ns == _MAX_LEAD_NS:
+                    self._node.health.warn(
+                        "speed",
+                        f"{self._video.path.name} was not decoded as fast as it plays, so parts "
+                        "were skipped. Export it smaller, or use `process`.",
+                    )
                 return
             if late_ns <= _ON_TIME_NS:
-                self._lead_ns = 0
+                self._lead_ns, self._joining = 0, False
             if not self._playback.wait_until(due_ns):
                 return
             yield frame.at(due_ns)
