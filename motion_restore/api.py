@@ -23,6 +23,7 @@ from motion_restore.formats.output import staged_folder
 from motion_restore.formats.recording import open_recording
 from motion_restore.formats.results import tracked_fraction, write_results
 from motion_restore.ik.solver import IkSettings
+from motion_restore.track.freezes import FreezeGuard, frozen_text
 from motion_restore.view.overlay import write_overlay
 
 AnyPath = str | PathLike[str]
@@ -76,7 +77,8 @@ def process(
         setup = inspect_setup(
             recording.rig, tracks, height_m=height_m, unit=unit, offsets_s=offsets_s
         )
-        groups = pipeline.pair(tracks, setup.offsets_s)
+        guard = FreezeGuard()
+        groups = map(guard.step, pipeline.pair(tracks, setup.offsets_s))
         measured = list(pipeline.triangulate(setup.rig, groups, detector))
         if not measured:
             raise InputError(
@@ -85,7 +87,8 @@ def process(
             )
         smoothed = list(pipeline.smooth(measured))
         frames = [skeleton.points for skeleton in pipeline.solve(smoothed, ik_settings)]
-        result = _result(frames, [*recording.warnings, *setup.warnings])
+        froze = [frozen_text(setup.rig.names[index]) for index in sorted(guard.ever)]
+        result = _result(frames, [*recording.warnings, *froze, *setup.warnings])
         if staging:
             write_results(staging, frames, result.warnings)
             write_joints(staging / "triangulated.csv", Motion.from_points(measured))

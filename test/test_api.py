@@ -116,6 +116,13 @@ def test_a_person_who_leaves_is_lost_and_found_again(tmp_path):
     assert "was lost in" in result.warnings[-1]
 
 
+def test_a_frozen_picture_is_named_and_left_out_until_it_moves(tmp_path, views):
+    result = process(tmp_path, [views[0], [*views[1][:8], *[views[1][8]] * 24, *views[1][32:]]])
+    assert "camera cam2 froze" in result.warnings[0]
+    assert np.isnan(result.joints_m[22:32]).all()
+    assert errors_m(result)[36:].mean() < 0.04
+
+
 def test_an_empty_room_gives_empty_cells_and_a_warning(tmp_path):
     result = process(tmp_path, render(Motion.from_rate(np.full((6, 20, 3), np.nan), RATE_HZ)))
     assert np.isnan(result.joints_m).all()

@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from motion_restore import pipeline
 from motion_restore.camera.findings import Finding, Verdict
 from motion_restore.camera.rig import Rig
 from motion_restore.camera.setup import Setup, diagnose, without_person
@@ -16,6 +17,7 @@ from motion_restore.formats.calibration import load_rig, read_calibration
 from motion_restore.formats.device import list_devices
 from motion_restore.formats.footage import is_device, open_footage
 from motion_restore.formats.recording import Recording, open_recording
+from motion_restore.track.freezes import FreezeGuard, frozen_text
 
 _LIVE_SECONDS = 12.0
 
@@ -79,10 +81,17 @@ def _watch(args: argparse.Namespace) -> Setup:
 
 def _diagnose(args: argparse.Namespace, recording: Recording) -> Setup:
     detection = Detection(args.detector, args.patient, args.models)
-    tracks = list(map(Track.from_keypoints, detection.run(recording, progress=sys.stderr.isatty())))
+    keypoints = detection.run(recording, progress=sys.stderr.isatty())
+    tracks = list(map(Track.from_keypoints, keypoints))
     setup = diagnose(recording.rig, tracks, args.height, args.unit, args.offsets)
     notes = [
         Finding("images", Verdict.CORRECTED if note in recording.notes else Verdict.WARNING, note)
         for note in recording.warnings
+    ]
+    guard = FreezeGuard()
+    for views in pipeline.pair(keypoints, setup.offsets_s):
+        guard.step(views)
+    notes += [
+        Finding("images", Verdict.WARNING, frozen_text(setup.rig.names[i])) for i in guard.ever
     ]
     return Setup(setup.rig, setup.offsets_s, (*notes, *setup.findings))

@@ -16,6 +16,7 @@ from motion_restore.detect.landmarks import LandmarkNetwork, Sighting
 from motion_restore.detect.network import PoseWeights
 from motion_restore.detect.patient import Stage, clothing, clothing_difference
 from motion_restore.detect.region import Region
+from motion_restore.detect.repeats import Repeats
 from motion_restore.settings import Settings, setting
 
 _QUARTER_TURN_RAD = math.pi / 2
@@ -26,6 +27,7 @@ _TAKE_OVER_MARGIN_M = 0.5
 _SAME_CLOTHING = 22.0
 _CLOTHING_TIME_CONSTANT_S = 1.0
 _RESTART_S = 0.5
+_REPEATED_S = 0.1
 
 
 @dataclass(frozen=True)
@@ -67,9 +69,21 @@ class PoseDetector:
         self._clothing: FloatArray | None = None
         self._seen_s = self._searched_s = -math.inf
         self._searches = self._challenges = 0
+        self._repeats, self._last = Repeats(), Keypoints.missing(0)
 
     def step(self, frame: Frame) -> Keypoints:
-        """Return the patient's joints, in pixels of the calibration's image size."""
+        """Return the patient's joints, in pixels of the calibration's image size.
+
+        A repeated picture gets the same answer, by which a frozen camera is known downstream. The
+        network would wander on it.
+        """
+        if self._repeats.step(frame) > _REPEATED_S and not self._last.lost:
+            self._seen_s = frame.time_s
+            return self._last.at(frame.stamp_ns)
+        self._last = self._detect(frame)
+        return self._last
+
+    def _detect(self, frame: Frame) -> Keypoints:
         if frame.time_s < self._searched_s - _RESTART_S:
             self._region = self._clothing = None
             self._seen_s = self._searched_s = -math.inf

@@ -35,11 +35,12 @@ def triangulator(folder, rig=RIG, **parameters):
         yield probe, clouds
 
 
-def send(probe, frames, *, errors_s=(0, 0), cameras=RIG.cameras):
+def send(probe, frames, *, errors_s=(0, 0), cameras=RIG.cameras, frozen_at=None):
     for frame in frames:
         for name, camera, error_s in zip(RIG.names, cameras, errors_s, strict=True):
             stamp_ns = to_ns(START_S + frame / RATE_HZ + error_s)
-            keypoints = seen_by(camera, MOTION.positions_m[frame], stamp_ns)
+            shown = frozen_at if frozen_at and camera is cameras[-1] else frame
+            keypoints = seen_by(camera, MOTION.positions_m[shown], stamp_ns)
             probe.publish(f"{name}/keypoints", keypoints_message(keypoints))
         time.sleep(0.01)
 
@@ -91,6 +92,18 @@ def test_swapped_cameras_are_named_and_give_no_skeleton(tmp_path):
         status = probe.wait_for_status("triangulator", "swapped")
         assert status.level == DiagnosticStatus.ERROR
         assert not tracked(clouds)
+
+
+def test_a_frozen_camera_is_named_and_gives_no_pose_until_it_moves(tmp_path):
+    with triangulator(tmp_path) as (probe, clouds):
+        send(probe, range(60))
+        send(probe, range(60, 100), frozen_at=60)
+        reach(clouds, 99)
+        probe.wait_for_status("triangulator", "camera cam2 froze")
+        assert not tracked(clouds[-20:])
+        send(probe, range(100, 120))
+        reach(clouds, 119)
+        assert len(tracked(clouds[-15:])) == 15
 
 
 def test_simulated_time_stamps_what_has_no_stamp(tmp_path):

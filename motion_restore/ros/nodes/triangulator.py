@@ -24,6 +24,7 @@ from motion_restore.ros.rig_frames import RigFrames
 from motion_restore.ros.run import run
 from motion_restore.ros.watchdog import Watchdog, declare_timeout
 from motion_restore.stamped import to_ns
+from motion_restore.track.freezes import FreezeGuard, frozen_text
 from motion_restore.track.pairing import PairingSettings, ViewPairer
 from motion_restore.track.triangulator import Triangulator, TriangulatorSettings
 
@@ -48,6 +49,7 @@ class TriangulatorNode(StageNode):
             ),
         )
         self._pairer: ViewPairer[Keypoints] = ViewPairer(len(rig), self.settings(PairingSettings))
+        self._guard, self._names = FreezeGuard(), rig.names
         self._method = self._declare_method()
         self._frames = RigFrames(self)
         self._publisher = self.create_publisher(PointCloud2, "points/triangulated", qos.RELIABLE)
@@ -91,10 +93,20 @@ class TriangulatorNode(StageNode):
         self._monitor.step(index, keypoints)
         if self._monitor.setup is not self._setup:
             self._adopt(self._monitor.setup)
-        self._waiting.extend(self._pairer.step(index, keypoints))
+        self._waiting.extend(map(self._without_frozen, self._pairer.step(index, keypoints)))
         while self._waiting and not self._awaits_check(self._waiting[0]):
             views, wrong = self._waiting.popleft(), self._monitor.setup.failure
             self._publish(Points.missing(views[0].stamp_ns) if wrong else self._step(views))
+
+    def _without_frozen(self, views: Sequence[Keypoints]) -> Sequence[Keypoints]:
+        views = self._guard.step(views)
+        for index in self._guard.ever:
+            name = self._names[index]
+            if index in self._guard.frozen:
+                self.health.error(f"frozen {name}", frozen_text(name))
+            else:
+                self.health.clear(f"frozen {name}", f"The picture of camera {name} moves again.")
+        return views
 
     def _awaits_check(self, views: Sequence[Keypoints]) -> bool:
         """Hold the first sight of a person for the few frames until the set-up is checked."""

@@ -1,0 +1,28 @@
+"""Noticing that a camera gives the same picture again and again."""
+
+import numpy as np
+
+from motion_restore.arrays import ByteArray
+from motion_restore.camera.frame import Frame
+
+_STRIDE_PX = 6
+_CODEC_LEVELS = 10  # a codec goes on refining a picture that stands still
+
+
+class Repeats:
+    """Compares each frame with the last one that differed, so that slow movement adds up."""
+
+    def __init__(self) -> None:
+        self._sample: ByteArray = np.zeros(0, np.uint8)
+        self._since_s = 0.0
+
+    def step(self, frame: Frame) -> float:
+        """Return for how many seconds the picture has been the same."""
+        sample = frame.image_bgr[::_STRIDE_PX, ::_STRIDE_PX, 1]
+        if (
+            sample.shape != self._sample.shape
+            or frame.time_s < self._since_s
+            or np.abs(sample.astype(np.int16) - self._sample).max() > _CODEC_LEVELS
+        ):
+            self._sample, self._since_s = sample.copy(), frame.time_s
+        return frame.time_s - self._since_s
