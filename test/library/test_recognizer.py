@@ -29,6 +29,13 @@ def test_each_repetition_is_named_once_soon_after_it_ends(index):
         assert reported_s < end_s + 1.0
 
 
+def test_slow_repetitions_stay_whole_given_slow_examples():
+    index = index_of([("squat", perform("squat", seed, period_s=7.5)) for seed in range(3)])
+    motion = perform("squat", count=2, rate_hz=15, period_s=7.5)
+    first, second = recognise(index, motion)
+    assert first.end_s - first.start_s > 6 < second.end_s - second.start_s
+
+
 def test_standing_and_other_movements_are_not_named(index):
     assert recognise(index, in_turn(STILL, perform("side_bend"), STILL)) == []
 
