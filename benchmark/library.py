@@ -115,6 +115,15 @@ def new_class_f(stored: Samples, queries: Samples, examples: int) -> float:
     return float(np.mean(scores))
 
 
+def unknown_to_one_clip(stored: Samples, queries: Samples) -> float:
+    """Return the share of other movements called unknown, with each class's first clip alone."""
+    unknown = []
+    for label, own in groupby(stored, lambda each: each.label):
+        index = index_of([next(own)])
+        unknown += [index.search(q.clip, 1).label == UNKNOWN for q in queries if q.label != label]
+    return float(np.mean(unknown))
+
+
 def correctness_auc(samples: Samples) -> dict[int, FloatArray]:
     """Return each subject's mean AUC over movements: with own references, and other people's."""
     found: dict[int, list[list[float]]] = {}
@@ -187,6 +196,7 @@ def _other_rows(msr: Samples, prmd: Samples) -> Iterator[tuple[str, float]]:
     index = index_of(stored)
     unknown = [index.search(each.clip, 1).label == UNKNOWN for each in by_subject(msr)[1]]
     yield "MSR Action3D clips called unknown by a library of UI-PRMD", float(np.mean(unknown))
+    yield "UI-PRMD, other exercises unknown to one clip", unknown_to_one_clip(stored, queries)
     aucs = correctness_auc(prmd)
     for people, subjects in (("all", aucs), ("even", range(2, 11, 2))):
         own, others = np.mean([aucs[subject] for subject in subjects], axis=0)
