@@ -73,6 +73,7 @@ def _node(process: NodeProcess, network: bool, playing: set[str], restarts: int)
     return Node(
         package="motion_restore",
         executable=process.executable,
+        exec_name=process.executable,  # or the log would call it by its prefix
         arguments=command[command.index("--ros-args") :],
         env=node_environment(network, images=process.images),
         prefix=f"nice -n {process.niceness}",

@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import threading
 from pathlib import Path
 
 import pytest
@@ -75,11 +76,14 @@ def test_videos_become_skeletons_in_the_namespace(footage, tmp_path):
 def test_a_killed_node_returns_and_ctrl_c_leaves_none(footage):
     command = [*LAUNCH, *footage, "loop:=true", "--noninteractive"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        deadline = threading.Timer(PATIENCE_S, process.send_signal, [signal.SIGINT])
+        deadline.start()
         try:
             os.kill(pid_of(read_until(process, "[tracker-")), signal.SIGKILL)
             read_until(process, "Restarting /motion_restore/tracker")
             second = pid_of(read_until(process, "process started"))
         finally:
+            deadline.cancel()
             process.send_signal(signal.SIGINT)
             process.communicate(timeout=PATIENCE_S)
     assert not Path("/proc", str(second)).exists()
