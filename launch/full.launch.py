@@ -24,7 +24,7 @@ from motion_restore.ros.rviz import rviz_configuration
 
 RESTARTS = 4
 DRAIN_S = 1.0  # for the last frames to pass through
-STOP_PATIENCE_S = "60"  # for the recorder to write its report
+STOP_PATIENCE_S, REPORT_PATIENCE_S = "10", "60"
 
 
 def generate_launch_description() -> LaunchDescription:
@@ -78,7 +78,7 @@ def _node(process: NodeProcess, network: bool, playing: set[str], restarts: int)
         env=node_environment(network, images=process.images),
         prefix=f"nice -n {process.niceness}",
         output="screen",
-        sigterm_timeout=STOP_PATIENCE_S,
+        sigterm_timeout=REPORT_PATIENCE_S if process.records else STOP_PATIENCE_S,
         on_exit=on_exit,
     )
 
