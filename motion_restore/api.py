@@ -22,6 +22,7 @@ from motion_restore.formats.joints_csv import write_joints
 from motion_restore.formats.output import staged_folder
 from motion_restore.formats.recording import open_recording
 from motion_restore.formats.results import tracked_fraction, write_results
+from motion_restore.formats.session import refuse_session
 from motion_restore.ik.solver import IkSettings
 from motion_restore.track.freezes import FreezeGuard, frozen_text
 from motion_restore.view.overlay import write_overlay
@@ -69,6 +70,8 @@ def process(
     """
     detection = Detection(detector, patient, None if models is None else Path(models), heavy)
     paths, ik_settings = _paths(sources), IkSettings(height_m=height_m or 0.0)
+    if out is not None:
+        refuse_session(Path(out))
     recording = open_recording(paths, _paths(calibration), cameras)
     if overlay and (out is None or not recording.has_images):
         raise InputError("An overlay needs sources with images, and a folder for the results.")

@@ -18,6 +18,7 @@ from motion_restore.formats.examples import example_files, read_examples
 from motion_restore.formats.joints_csv import write_joints
 from motion_restore.formats.motion import read_motion
 from motion_restore.formats.output import staged_folder
+from motion_restore.formats.session import refuse_session
 from motion_restore.partner.example import require_person
 from motion_restore.partner.partner import answer_recording, mapping_from
 from motion_restore.partner.settings import PUBLISHED_INERTIA, WINDOWS_S, PartnerSettings
@@ -61,6 +62,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Write both people's motion, and what happened between them."""
+    refuse_session(args.out)
     settings = PartnerSettings(args.window, inertia=args.inertia, contact=not args.no_contact)
     motion = _read_user(args.user, args.map)
     examples = read_examples(args.examples, args.map) if args.examples else []

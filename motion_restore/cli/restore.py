@@ -15,6 +15,7 @@ from motion_restore.errors import InputError
 from motion_restore.formats.motion import read_motion
 from motion_restore.formats.output import staged_folder
 from motion_restore.formats.results import tracked_fraction, write_results
+from motion_restore.formats.session import refuse_session
 from motion_restore.ik.bones import GIRDLES
 from motion_restore.ik.fit import ENDS
 from motion_restore.ik.measure import measure
@@ -50,6 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Solve every frame and write the results."""
+    refuse_session(args.out)
     motion = read_motion(args.points, args.map)
     _require_enough(args.points, motion)
     warnings = [*_size_warnings(args.points, motion, args.height), *_axis_warnings(motion)]

@@ -13,6 +13,7 @@ from motion_restore.errors import InputError
 from motion_restore.formats.calibration import MAX_CAMERAS, read_calibration
 from motion_restore.formats.motion import read_motion
 from motion_restore.formats.output import staged_folder
+from motion_restore.formats.session import refuse_session
 from motion_restore.formats.video import MAX_SIDE_PX
 from motion_restore.sim import staging
 from motion_restore.sim.film import film
@@ -65,6 +66,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Write a video for each camera, `calibration.toml` and the true `joints.csv`."""
+    refuse_session(args.out)
     _check_numbers(args)
     motion = _read(args.motion, args.fps) if args.motion else calisthenics(rate_hz=args.fps)
     if args.lead_in:

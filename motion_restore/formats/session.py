@@ -89,6 +89,12 @@ def is_session(path: Path) -> bool:
     return (path / HEADER).is_file()
 
 
+def refuse_session(out: Path) -> None:
+    """Refuse to put other results in a session's folder, whose motion is the only copy."""
+    if is_session(out):
+        raise InputError(f"{out} is a saved session. Choose another folder for the results.")
+
+
 def read_about(path: Path) -> tuple[About, Event]:
     """Return whose a `session.json` or `summary.json` is, with all that it holds."""
     require_file(path, "session file", 100 * MEGABYTE)

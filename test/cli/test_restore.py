@@ -123,3 +123,18 @@ def test_the_input_is_never_overwritten(tmp_path, capsys):
     assert main(["restore", str(tmp_path / "joints.csv"), "--out", str(tmp_path)]) == 2
     assert "is an input" in capsys.readouterr().err
     assert (tmp_path / "joints.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["restore", "a.csv"],
+        ["simulate", "a.csv"],
+        ["partner", "a.csv"],
+        ["process", "a.mp4", "b.mp4", "--calibration", "c.toml"],
+    ],
+)
+def test_a_saved_session_is_never_overwritten(tmp_path, capsys, command):
+    (tmp_path / "session.json").write_text("{}")
+    assert main([*command, "--out", str(tmp_path)]) == 2
+    assert "is a saved session" in capsys.readouterr().err
