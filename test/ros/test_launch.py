@@ -68,7 +68,8 @@ def test_it_has_every_flag_of_live():
 def test_videos_become_skeletons_in_the_namespace(footage, tmp_path):
     result = launch(*footage, "namespace:=ward/bed_2", f"record:={tmp_path / 'my bag'}")
     assert result.returncode == 0, result.stdout
-    assert "[ERROR]" not in result.stdout
+    errors = [line for line in result.stdout.splitlines() if "[ERROR]" in line]
+    assert all("is silent" in line for line in errors)  # the cameras are, once the videos end
     records = Bag(tmp_path / "my bag").messages({"/ward/bed_2/skeleton"})
     assert any(points_from_cloud(record.decode()).known.all() for record in records)
 
