@@ -12,10 +12,11 @@ import subprocess
 import tempfile
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray
+from rclpy.exceptions import InvalidHandle
 from rclpy.executors import SingleThreadedExecutor
 
 from motion_restore.ros import qos
@@ -146,4 +147,6 @@ class Probe:
 
     def _spin(self):
         while self._spinning:
-            self._executor.spin_once(timeout_sec=0.05)
+            # A test may destroy a subscription or publisher just as the wait set is being built.
+            with suppress(InvalidHandle):
+                self._executor.spin_once(timeout_sec=0.05)
