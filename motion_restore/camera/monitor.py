@@ -15,7 +15,7 @@ from motion_restore.detect.keypoints import Keypoints
 
 _WINDOW_S = 10.0
 _MAX_FRAMES = 1200
-_RESTART_S = 0.2
+_RESTART_S, _OUTAGE_S = 0.2, 1.0
 _FIRST_SIGHTINGS = 3
 _FIRST_PERIOD_S, _LAST_PERIOD_S = (
     0.25,
@@ -56,7 +56,7 @@ class SetupMonitor:
     def step(self, camera_index: int, keypoints: Keypoints) -> list[Finding]:
         """Take one camera's next keypoints, and return what the user has not been told yet."""
         frames = self._frames[camera_index]
-        if frames and keypoints.seconds_since(frames[-1]) < -_RESTART_S:
+        if self._breaks_off(frames, keypoints):
             for history in self._frames:
                 history.clear()
             self._due_s = keypoints.time_s + _FIRST_PERIOD_S
@@ -72,6 +72,15 @@ class SetupMonitor:
         self._due_s += self._period_s
         told, self._told = self._told, {(f.check, f.verdict) for f in self.setup.findings}
         return [f for f in self.setup.findings if f.notable and (f.check, f.verdict) not in told]
+
+    def _breaks_off(self, frames: deque[Keypoints], keypoints: Keypoints) -> bool:
+        """Return whether time has restarted, or this camera has missed what the others saw.
+
+        Views of unequal stretches of a repeated movement match best at a false offset.
+        """
+        if frames:
+            return not -_RESTART_S <= keypoints.seconds_since(frames[-1]) <= _OUTAGE_S
+        return any(seen[-1].seconds_since(seen[0]) > _OUTAGE_S for seen in self._frames if seen)
 
     def _review(self) -> None:
         tracks = [Track.from_keypoints(frames) for frames in self._frames]
@@ -105,7 +114,11 @@ class SetupMonitor:
     def _synchronise(self, tracks: list[Track]) -> tuple[float, ...]:
         """Measure the offsets again. A finding stands until its offset changes or gets surer."""
         old_s = self.setup.offsets_s
-        new_s, findings = synchronise(self._calibrated, tracks, old_s)
+        nothing = Track.from_keypoints([])
+        current = [
+            t if count else nothing for t, count in zip(tracks, self._sightings, strict=True)
+        ]
+        new_s, findings = synchronise(self._calibrated, current, old_s)
         for index, old in enumerate(self._timing):
             surer = findings[index].verdict in (Verdict.OK, Verdict.CORRECTED)
             if (

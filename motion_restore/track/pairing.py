@@ -92,9 +92,20 @@ class ViewPairer(Generic[ViewT]):
         }
         if not reached_ns:
             return []
-        front_ns = max(reached_ns.values())
-        leader = next(i for i, ns in reached_ns.items() if ns >= front_ns - self._max_wait_ns)
-        ready_ns = front_ns - wait_ns
+        front = max(reached_ns, key=reached_ns.__getitem__)
+        front_ns = reached_ns[front]
+        # A video that began earlier is behind by its offset for good, yet arrives on time.
+        on_time_ns = {
+            index: ns
+            for index, ns in reached_ns.items()
+            if abs(self._history[index][-1].stamp_ns - self._history[front][-1].stamp_ns) < wait_ns
+        }
+        leader = next(
+            i
+            for i, ns in reached_ns.items()
+            if i in on_time_ns or ns >= front_ns - self._max_wait_ns
+        )
+        ready_ns = min([front_ns - wait_ns, *on_time_ns.values()])
         if len(reached_ns) == len(self._history):
             ready_ns = max(ready_ns, min(reached_ns.values()) + SAME_INSTANT_NS)
         groups = []

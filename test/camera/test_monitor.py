@@ -5,6 +5,7 @@ from motion_restore.camera.findings import Verdict
 from motion_restore.camera.monitor import SetupMonitor
 from motion_restore.camera.scale import scaled
 from motion_restore.detect.keypoints import Keypoints
+from motion_restore.sim.routine import repeated
 from motion_restore.stamped import to_ns
 from test.camera.scenes import RIG, ROUTINE, excerpt, in_first_camera, knocked, watch
 
@@ -41,6 +42,18 @@ def test_a_clock_that_is_off_is_corrected_and_told_once(ahead_s):
 def test_views_of_different_moments_are_a_warning():
     told = feed(SetupMonitor(RIG), [TRACKS[0][:-150], TRACKS[1][150:]], -5.0)
     assert any("different motion" in finding.text for _, finding in told)
+
+
+@pytest.mark.parametrize("start_s", [0, 0.7, 1.4, 2.1, 5])
+def test_outages_during_a_repeated_movement_give_no_offset(start_s):
+    motion = repeated("shoulder_abduction", 10, period_s=2.0, rest_s=0.2).motion(1.7, 10)
+    monitor, offsets_s = SetupMonitor(RIG), set()
+    for views in zip(*watch(motion, RIG, rates_hz=(10, 10)), strict=True):
+        for index, view in enumerate(views):
+            if not 0 <= (view.time_s - start_s - 3.5 * index) % 7 < 3:
+                monitor.step(index, view)
+                offsets_s.add(monitor.setup.offsets_s[1])
+    assert offsets_s == {0}
 
 
 def test_a_given_offset_is_kept():

@@ -44,6 +44,18 @@ def test_an_offset_puts_a_wrong_clock_right():
     assert [group[1].pixels[0, 0] for group in groups] == pytest.approx(times_s)
 
 
+@pytest.mark.parametrize("late_s", [(0.0, 2.0), (0.6, 0.0)])
+def test_videos_that_began_apart_and_play_together_are_paired(late_s):
+    pairer, groups = ViewPairer(2), []
+    pairer.offsets_s = late_s
+    for time_s in np.arange(120) / 30:
+        for index, start_s in enumerate(late_s):
+            groups += pairer.step(index, view(time_s + start_s, -start_s))
+    shown_s = np.array([[each.pixels[0, 0] for each in group] for group in groups[-60:]])
+    assert shown_s[:, 0] == pytest.approx(shown_s[:, 1])
+    assert shown_s[-1, 0] == pytest.approx(119 / 30)
+
+
 @pytest.mark.parametrize("stalled", [0, 1])
 def test_a_stalled_camera_shows_nobody_until_it_resumes(stalled):
     times_s = np.arange(90) / 30
