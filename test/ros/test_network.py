@@ -116,8 +116,12 @@ def partition(site):
 
 
 def test_the_skeleton_is_right_despite_loss_and_a_clock_that_is_off(site):
+    def found_to_half_a_frame():
+        offsets_s = re.findall(r"(\S+) s for cam2", site.live.output)
+        return offsets_s and abs(float(offsets_s[-1]) + CLOCK_ERROR_S) < 0.5 / RATE_HZ
+
     next_errors_m(site, 1)
-    wait_until(lambda: re.search(r"-0\.(18|19|20|21)\d s for cam2", site.live.output), "the offset")
+    wait_until(found_to_half_a_frame)
     assert np.median(next_errors_m(site, 40)) < 0.06
     assert re.search(rb"counter packets [1-9]", site.server.run("nft", "list", "ruleset"))
 

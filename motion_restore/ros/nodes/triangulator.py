@@ -119,8 +119,11 @@ class TriangulatorNode(StageNode):
             self._frames.publish(setup.rig)
         self._pairer.offsets_s = setup.offsets_s
         before, now = _notable(self._setup), _notable(setup)
-        for subject in before.keys() - now.keys():
-            self.health.clear(subject)
+        for subject in before:
+            # A condition is logged once, but a revised offset is news.
+            revised = subject.startswith("time offset") and before[subject] != now.get(subject)
+            if revised or subject not in now:
+                self.health.clear(subject)
         for subject, (failed, text) in now.items():
             (self.health.error if failed else self.health.warn)(subject, text)
         self._setup = setup
