@@ -27,6 +27,14 @@ def pytest_addoption(parser):
     )
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """Keep a file's fixtures on one worker, and the ROS tests too: two graphs starve each other."""
+    for item in items if config.pluginmanager.hasplugin("xdist") else ():
+        in_ros = item.path.parent.name == "ros"
+        item.add_marker(pytest.mark.xdist_group("ros" if in_ros else item.module.__name__))
+
+
 @pytest.fixture(scope="session")
 def require(pytestconfig):
     """A function that returns what was found, or stops the test with the reason."""
