@@ -100,7 +100,10 @@ class SetupMonitor:
                 f for f in latest.findings if patient or f.check != "frame rates"
             )
         self.setup = Setup(rig, offsets_s, (*self._timing, *self._geometry))
-        sure = not latest.failure and all(f.verdict is not Verdict.UNKNOWN for f in self._timing)
+        # Views that disagree may have an offset that the motion has not shown yet.
+        agree = not any(f.check == "reprojection" and f.notable for f in latest.findings)
+        timed = all(f.verdict in (Verdict.OK, Verdict.CORRECTED) for f in self._timing)
+        sure = agree and timed and not latest.failure
         self._period_s = min(2 * self._period_s, _LAST_PERIOD_S if sure else _LAST_PERIOD_S / 4)
 
     def _steadied(self, latest: Rig) -> Rig:
