@@ -19,12 +19,11 @@ from motion_restore.ros.environment import node_environment
 from motion_restore.ros.graph import GraphOptions, describe
 from motion_restore.ros.inputs import Medium
 from motion_restore.ros.launching import launch_arguments, parse_launch
-from motion_restore.ros.process import BAD_INPUT, NodeProcess
+from motion_restore.ros.process import BAD_INPUT, REPORT_PATIENCE_S, STOP_PATIENCE_S, NodeProcess
 from motion_restore.ros.rviz import rviz_configuration
 
 RESTARTS = 4
 DRAIN_S = 1.0  # for the last frames to pass through
-STOP_PATIENCE_S, REPORT_PATIENCE_S = "10", "60"
 
 
 def generate_launch_description() -> LaunchDescription:
@@ -78,7 +77,7 @@ def _node(process: NodeProcess, network: bool, playing: set[str], restarts: int)
         env=node_environment(network, images=process.images),
         prefix=f"nice -n {process.niceness}",
         output="screen",
-        sigterm_timeout=REPORT_PATIENCE_S if process.records else STOP_PATIENCE_S,
+        sigterm_timeout=str(REPORT_PATIENCE_S if process.records else STOP_PATIENCE_S),
         on_exit=on_exit,
     )
 

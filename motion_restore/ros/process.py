@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 BAD_INPUT = 2
 """The exit status of a node that a restart would not help."""
 
+STOP_PATIENCE_S, REPORT_PATIENCE_S = 10.0, 60.0
+"""How long a node may take to stop, and how long one that has a report to write."""
+
 Value = bool | int | float | str | Sequence[str] | Sequence[float]
 
 

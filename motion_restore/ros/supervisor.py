@@ -14,7 +14,7 @@ from typing import IO, cast
 
 from motion_restore.errors import InputError, MotionRestoreError
 from motion_restore.ros.environment import node_environment
-from motion_restore.ros.process import BAD_INPUT, NodeProcess
+from motion_restore.ros.process import BAD_INPUT, REPORT_PATIENCE_S, STOP_PATIENCE_S, NodeProcess
 from motion_restore.ros.shared_memory import remove_abandoned
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -22,8 +22,6 @@ _PR_SET_PDEATHSIG = 1
 _MAX_DEATHS, _DEATH_MEMORY_S = 5, 60.0
 _POLL_S = 0.1
 _DRAIN_S = 1.0  # for the last frames to pass through
-_STOP_PATIENCE_S = 10.0
-_REPORT_PATIENCE_S = 60.0
 
 _LOG_FORMAT = {
     "RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{severity}] {message}",
@@ -142,7 +140,7 @@ def _stop(children: Sequence[_Child], signals: list[int]) -> None:
     """Ask every process to end. Kill those that do not, or all at the third Ctrl-C."""
     for child in children:
         child.process.send_signal(signal.SIGCONT)
-    for records, patience_s in ((False, _STOP_PATIENCE_S), (True, _REPORT_PATIENCE_S)):
+    for records, patience_s in ((False, STOP_PATIENCE_S), (True, REPORT_PATIENCE_S)):
         wave = [child for child in children if child.node.records == records]
         for child in wave:
             child.read_log()  # what it has said since the sources ended is of their silence
