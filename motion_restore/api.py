@@ -24,7 +24,7 @@ from motion_restore.formats.recording import open_recording
 from motion_restore.formats.results import tracked_fraction, write_results
 from motion_restore.formats.session import refuse_session
 from motion_restore.ik.solver import IkSettings
-from motion_restore.track.freezes import FreezeGuard, frozen_text
+from motion_restore.track.freezes import FreezeGuard
 from motion_restore.view.overlay import write_overlay
 
 AnyPath = str | PathLike[str]
@@ -90,7 +90,7 @@ def process(
             )
         smoothed = list(pipeline.smooth(measured))
         frames = [skeleton.points for skeleton in pipeline.solve(smoothed, ik_settings)]
-        froze = [frozen_text(setup.rig.names[index]) for index in sorted(guard.ever)]
+        froze = guard.warnings(setup.rig.names)
         result = _result(frames, [*recording.warnings, *froze, *setup.warnings])
         if staging:
             write_results(staging, frames, result.warnings)

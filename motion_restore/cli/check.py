@@ -17,7 +17,7 @@ from motion_restore.formats.calibration import load_rig, read_calibration
 from motion_restore.formats.device import list_devices
 from motion_restore.formats.footage import is_device, open_footage
 from motion_restore.formats.recording import Recording, open_recording
-from motion_restore.track.freezes import FreezeGuard, frozen_text
+from motion_restore.track.freezes import FreezeGuard
 
 _LIVE_SECONDS = 12.0
 
@@ -91,7 +91,5 @@ def _diagnose(args: argparse.Namespace, recording: Recording) -> Setup:
     guard = FreezeGuard()
     for views in pipeline.pair(keypoints, setup.offsets_s):
         guard.step(views)
-    notes += [
-        Finding("images", Verdict.WARNING, frozen_text(setup.rig.names[i])) for i in guard.ever
-    ]
+    notes += [Finding("images", Verdict.WARNING, text) for text in guard.warnings(setup.rig.names)]
     return Setup(setup.rig, setup.offsets_s, (*notes, *setup.findings))

@@ -45,6 +45,10 @@ class FreezeGuard:
             for index, view in enumerate(views)
         ]
 
+    def warnings(self, camera_names: Sequence[str]) -> list[str]:
+        """Return what to tell the user of each camera that has frozen so far."""
+        return [frozen_text(camera_names[index]) for index in sorted(self.ever)]
+
     def _judge(self, index: int, views: Sequence[Keypoints]) -> None:
         anchors, view = self._anchors.setdefault(index, views), views[index]
         if index in self.frozen:
