@@ -28,10 +28,8 @@ def synchronise(
             first, second = (tracks[i].later_by(offsets_s[i]) for i in (known, index))
             cameras = rig.cameras[known], rig.cameras[index]
             if offset := find_offset(cameras, (first, second)):
-                names, rate_hz = (
-                    (rig.names[0], rig.names[index]),
-                    min(first.rate_hz, second.rate_hz),
-                )
+                names = rig.names[0], rig.names[index]
+                rate_hz = min(first.rate_hz, second.rate_hz)
                 offsets_s[index], finding = _judge(offset, offsets_s[index], names, rate_hz)
                 break
         else:
