@@ -9,7 +9,7 @@ from motion_restore.ros.node import StageNode
 from motion_restore.stamped import NS_PER_S, to_ns
 
 MAX_LATE_NS = to_ns(0.5)
-"""A frame that is later than this is dropped."""
+"""A player that is later than this does not try to catch up frame by frame."""
 
 _POLL_S = 0.05
 _LEAD_S = 0.2  # for the last subscriptions to connect

@@ -54,7 +54,10 @@ class _Channel:
 
 
 class BagPlayerNode(StageNode):
-    """Keeps the recorded stamps. Each lap of a loop follows on from the last."""
+    """Keeps the recorded stamps. Each lap of a loop follows on from the last.
+
+    If it is held up, it plays on from where it was. After a restart it skips to the present.
+    """
 
     def __init__(self) -> None:
         super().__init__("bag_player")
@@ -71,13 +74,15 @@ class BagPlayerNode(StageNode):
             for camera, topic in zip(rig.cameras, topics, strict=True)
         ]
         self._playback = Playback(self)
+        self._start_ns: int = self.recall() or 0
+        self._skipping = bool(self._start_ns)
         self.in_thread(self._play)
 
     def _play(self) -> None:
-        start_ns = self._playback.start_ns()
+        self._start_at(self._start_ns or self._playback.start_ns())
         shift_ns = 0
         while not self.closing.is_set():
-            shift_ns += self._lap(start_ns + shift_ns, shift_ns)
+            shift_ns += self._lap(shift_ns)
             for channel in self._channels:
                 if channel.recorded.damage:
                     self.health.warn(channel.recorded.topic, channel.recorded.damage)
@@ -85,17 +90,26 @@ class BagPlayerNode(StageNode):
                 self.finished = True
                 return
 
-    def _lap(self, origin_ns: int, shift_ns: int) -> int:
+    def _lap(self, shift_ns: int) -> int:
         """Play the bag once, and return how long it is."""
         first_ns = min(channel.recorded.start_ns for channel in self._channels)
         streams = [channel.items(first_ns) for channel in self._channels]
         position_ns = 0
         for position_ns, item, channel in heapq.merge(*streams, key=lambda entry: entry[0]):
-            if not self._playback.wait_until(origin_ns + position_ns):
+            due_ns = self._start_ns + shift_ns + position_ns
+            if not self._playback.wait_until(due_ns):
                 break
-            if self._playback.now_ns() - origin_ns - position_ns <= MAX_LATE_NS:
-                channel.publish(item.at(item.stamp_ns + shift_ns))
+            if (late_ns := self._playback.now_ns() - due_ns) > MAX_LATE_NS:
+                if self._skipping:
+                    continue
+                self._start_at(self._start_ns + late_ns)
+            self._skipping = False
+            channel.publish(item.at(item.stamp_ns + shift_ns))
         return position_ns + to_ns(1 / self._channels[0].recorded.rate_hz)
+
+    def _start_at(self, start_ns: int) -> None:
+        self._start_ns = start_ns
+        self.remember(start_ns)
 
 
 def main() -> None:
