@@ -1,13 +1,15 @@
 """The whole graph, with RViz. Its arguments are `live`'s flags; without any, it is the demo."""
 
+import asyncio
 import atexit
 import shutil
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from ament_index_python import get_packages_with_prefixes
 from launch import Action, LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown, TimerAction
+from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueCoroutine, OpaqueFunction, Shutdown
 from launch.conditions import evaluate_condition_expression
 from launch.events.process import ProcessExited
 from launch.substitutions import LaunchConfiguration
@@ -15,6 +17,7 @@ from launch_ros.actions import Node
 
 from motion_restore.cli.graphing import graph_options
 from motion_restore.errors import SetupError
+from motion_restore.ros.drain import drain
 from motion_restore.ros.environment import node_environment
 from motion_restore.ros.graph import GraphOptions, describe
 from motion_restore.ros.inputs import Medium
@@ -23,7 +26,6 @@ from motion_restore.ros.process import BAD_INPUT, REPORT_PATIENCE_S, STOP_PATIEN
 from motion_restore.ros.rviz import rviz_configuration
 
 RESTARTS = 4
-DRAIN_S = 1.0  # for the last frames to pass through
 
 
 def generate_launch_description() -> LaunchDescription:
@@ -43,43 +45,54 @@ def graph_actions(context: LaunchContext) -> list[Action]:
     state_folder = Path(tempfile.mkdtemp(prefix="motion-restore-"))
     atexit.register(shutil.rmtree, state_folder, ignore_errors=True)
     processes = describe(options, state_folder)
-    playing = {process.full_name for process in processes if process.source}
-    actions = [_node(process, args.network, playing, RESTARTS) for process in processes]
+    run = _Run(processes, args.network)
+    actions = [run.node(process) for process in processes]
     wanted = evaluate_condition_expression(context, [LaunchConfiguration("rviz")])
     if wanted and options.role != "camera":
         actions.append(_rviz(options, args.network, state_folder / "view.rviz"))
     return actions
 
 
-def _node(process: NodeProcess, network: bool, playing: set[str], restarts: int) -> Node:
-    """`playing` holds the sources that have not ended. The last one to end stops the run."""
+class _Run:
+    """Restarts the nodes that die, and ends the launch after the last source."""
 
-    def on_exit(event: ProcessExited, context: LaunchContext) -> list[Action]:
+    def __init__(self, processes: list[NodeProcess], network: bool) -> None:
+        self._network = network
+        self._playing = {process.full_name for process in processes if process.source}
+        self._nodes: dict[str, Node] = {}
+
+    def node(self, process: NodeProcess, restarts: int = RESTARTS) -> Node:
+        command = process.command()
+        self._nodes[process.full_name] = Node(
+            package="motion_restore",
+            executable=process.executable,
+            exec_name=process.executable,  # or the log would call it by its prefix
+            arguments=command[command.index("--ros-args") :],
+            env=node_environment(self._network, images=process.images),
+            prefix=f"nice -n {process.niceness}",
+            output="screen",
+            sigterm_timeout=str(REPORT_PATIENCE_S if process.records else STOP_PATIENCE_S),
+            on_exit=partial(self._on_exit, process, restarts),
+        )
+        return self._nodes[process.full_name]
+
+    def _on_exit(
+        self, process: NodeProcess, restarts: int, event: ProcessExited, context: LaunchContext
+    ) -> list[Action]:
         if context.is_shutdown:
             return []
         if event.returncode == 0 and process.source:
-            playing.remove(process.full_name)
-            ending = Shutdown(reason="the sources ended")
-            return [] if playing else [TimerAction(period=DRAIN_S, actions=[ending])]
+            self._playing.remove(process.full_name)
+            return [] if self._playing else [OpaqueCoroutine(coroutine=self._end)]
         if event.returncode == BAD_INPUT or not restarts:
             return [Shutdown(reason=f"{process.full_name} cannot go on")]
-        return [
-            LogInfo(msg=f"Restarting {process.full_name}."),
-            _node(process, network, playing, restarts - 1),
-        ]
+        return [LogInfo(msg=f"Restarting {process.full_name}."), self.node(process, restarts - 1)]
 
-    command = process.command()
-    return Node(
-        package="motion_restore",
-        executable=process.executable,
-        exec_name=process.executable,  # or the log would call it by its prefix
-        arguments=command[command.index("--ros-args") :],
-        env=node_environment(network, images=process.images),
-        prefix=f"nice -n {process.niceness}",
-        output="screen",
-        sigterm_timeout=str(REPORT_PATIENCE_S if process.records else STOP_PATIENCE_S),
-        on_exit=on_exit,
-    )
+    async def _end(self, context: LaunchContext) -> None:
+        started = filter(None, (node.process_details for node in self._nodes.values()))
+        pids = [details["pid"] for details in started if "pid" in details]
+        await asyncio.to_thread(drain, pids, lambda: context.is_shutdown)
+        Shutdown(reason="the sources ended").execute(context)
 
 
 def _rviz(options: GraphOptions, network: bool, configuration: Path) -> Node:

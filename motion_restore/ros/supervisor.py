@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from typing import IO, cast
 
 from motion_restore.errors import InputError, MotionRestoreError
+from motion_restore.ros.drain import drain
 from motion_restore.ros.environment import node_environment
 from motion_restore.ros.process import BAD_INPUT, REPORT_PATIENCE_S, STOP_PATIENCE_S, NodeProcess
 from motion_restore.ros.shared_memory import remove_abandoned
@@ -21,7 +22,6 @@ _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _PR_SET_PDEATHSIG = 1
 _MAX_DEATHS, _DEATH_MEMORY_S = 5, 60.0
 _POLL_S = 0.1
-_DRAIN_S = 1.0  # for the last frames to pass through
 
 _LOG_FORMAT = {
     "RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{severity}] {message}",
@@ -102,7 +102,7 @@ def supervise(nodes: Sequence[NodeProcess], network: bool = False) -> None:
                 if child.process.poll() is not None and not _has_finished(child):
                     _restart(child)
                     remove_abandoned(began_s)
-        time.sleep(0 if signals else _DRAIN_S)
+        drain([child.process.pid for child in _running(children)], lambda: bool(signals))
     finally:
         _stop(children, signals)
         remove_abandoned(began_s)

@@ -1,0 +1,27 @@
+"""Letting the last frames of a recording pass through the graph, however far behind it is."""
+
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+_PATIENCE_S = 10.0
+_POLL_S = 0.02
+_SILENCE_S = 1.0  # for the graph to notice that its cameras have stopped
+_RESTING = "SZ"  # asleep or ended, as the kernel reports a thread
+
+
+def drain(pids: Iterable[int], interrupted: Callable[[], bool]) -> None:
+    """Wait until each process in turn has nothing to do. Give them in the order of the flow."""
+    deadline_s = time.monotonic() + _PATIENCE_S
+    for pid in pids:
+        while _is_busy(pid) and time.monotonic() < deadline_s and not interrupted():
+            time.sleep(_POLL_S)
+    time.sleep(0 if interrupted() else _SILENCE_S)
+
+
+def _is_busy(pid: int) -> bool:
+    with suppress(OSError):  # it is ending
+        stats = [path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/stat")]
+        return any(stat.rpartition(")")[2].split()[0] not in _RESTING for stat in stats)
+    return False
