@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -56,11 +56,33 @@ def is_alive(pid):
     return False
 
 
+@contextmanager
+def frozen(pid):
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        os.kill(pid, signal.SIGCONT)
+
+
 def patient_parameters(folder):
-    """Return flags that keep a busy test machine from counting as a lost person."""
+    """Return flags that keep a busy test machine from counting as a lost person or camera."""
     path = folder / "patient.yaml"
-    path.write_text("/**:\n  ros__parameters:\n    timeout_s: 600\n    silence_s: 600\n")
+    path.write_text("/**: {ros__parameters: {timeout_s: 600, silence_s: 600, max_wait_s: 600}}")
     return "--params", path
+
+
+def played_whole(play, folder):
+    """Play until each of a run's `streams` has `frame_count` messages, or thrice. Return that run.
+
+    Fast DDS drops what waits for a process that the machine has not run for a second.
+    """
+    for attempt in "123":
+        (folder / attempt).mkdir()
+        run = play(folder / attempt)
+        if min(map(len, run.streams)) >= run.frame_count:
+            break
+    return run
 
 
 def calibration_file(folder, rig):

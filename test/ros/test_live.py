@@ -1,8 +1,6 @@
 """One graph on two looping videos: its topics, and each fault in turn."""
 
 import json
-import os
-import signal
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,7 +25,7 @@ from motion_restore.sim import staging
 from motion_restore.sim.film import film
 from motion_restore.sim.routine import repeated
 from test.ros.kit import Probe, wait_until
-from test.ros.scenes import Live, is_alive, next_tracked, tracked
+from test.ros.scenes import Live, frozen, is_alive, next_tracked, tracked
 
 STREAMS = {
     "cam1/image_raw": Image,
@@ -68,15 +66,6 @@ def listening(probe, kind, topic, profile=10):
     )
     yield messages
     probe.node.destroy_subscription(subscription)
-
-
-@contextmanager
-def frozen(pid):
-    os.kill(pid, signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        os.kill(pid, signal.SIGCONT)
 
 
 @pytest.mark.parametrize("profile", [10, qos_profile_sensor_data], ids=["default", "sensor data"])

@@ -2,6 +2,7 @@
 
 import io
 import json
+import time
 from collections import defaultdict
 from types import SimpleNamespace
 
@@ -22,31 +23,39 @@ from motion_restore.ik.solver import IkSolver
 from motion_restore.ros import qos
 from motion_restore.sim.rigs import front_rig
 from motion_restore.sim.routine import repeated
+from motion_restore.stamped import to_ns
 from motion_restore.track.smoother import SmootherSettings
 from motion_restore.track.triangulator import Triangulator
-from test.ros.kit import Probe
+from test.ros.kit import Probe, wait_until
 from test.ros.scenes import (
     RECORDED_NS,
     Live,
     calibration_file,
+    frozen,
     patient_parameters,
+    played_whole,
     tracked,
     write_keypoint_bag,
 )
 
 RIG = front_rig((60, 20, -20, -60), distance_m=4.0)
-SWEEP = repeated("shoulder_abduction", 2, peak_deg=178).motion(1.8, 15)
-CHILD = repeated("squat", 2).motion(1.2, 15)
+# Each fits whole into the queue of a node that falls behind.
+SWEEP = repeated("shoulder_abduction", 1, peak_deg=178).motion(1.8, 12)
+CHILD = repeated("squat", 1).motion(1.2, 12)
 
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    """Two graphs play their bags once, at the same time. Returns all that a listener heard."""
-    folder = tmp_path_factory.mktemp("replay")
+    return played_whole(play_both, tmp_path_factory.mktemp("replay"))
+
+
+def play_both(folder):
+    """Two graphs play their bags once, and one player is held up. Returns all that was heard."""
     common = "--calibration", calibration_file(folder, RIG), *patient_parameters(folder)
     with Probe() as probe:
         run = SimpleNamespace(
             folder=folder,
+            frame_count=len(SWEEP),
             keypoints=[probe.listen(PointCloud2, f"{name}/keypoints") for name in RIG.names],
             skeletons=probe.listen(PointCloud2, "skeleton"),
             others=probe.listen(PointCloud2, "/ward/b/skeleton"),
@@ -68,8 +77,12 @@ def run(tmp_path_factory):
                 write_keypoint_bag(folder / "child", CHILD, RIG), *common, "--namespace", "ward/b"
             ) as second,
         ):
+            wait_until(lambda: run.others, "the first skeleton")
+            with frozen(second.nodes()["b/bag_player"]):
+                time.sleep(1.0)
             assert (first.wait(), second.wait()) == (0, 0)
             run.output = first.output
+    run.streams = [*run.keypoints, run.skeletons, run.others, run.states]
     return run
 
 
@@ -82,17 +95,11 @@ def matrix(transform):
 
 
 def test_the_graph_gives_the_skeleton_of_the_stages_in_one_process(run):
-    # A busy machine may drop frames, so take those that were played.
-    played = [{stamp_of(message) for message in messages} for messages in run.keypoints]
-    tracks = [
-        [keypoints for keypoints in camera.keypoints() if keypoints.stamp_ns in stamps]
-        for camera, stamps in zip(bag_cameras(run.folder / "sweep"), played, strict=True)
-    ]
+    tracks = [list(camera.keypoints()) for camera in bag_cameras(run.folder / "sweep")]
     frames = pipeline.smooth(map(Triangulator(RIG).step, pipeline.pair(tracks)), SmootherSettings())
     expected = {s.points.stamp_ns: s.points.positions_m for s in map(IkSolver().step, frames)}
     skeletons = tracked(run.skeletons)
-    assert len(skeletons) > len(SWEEP) / 2
-    assert min(min(stamps) for stamps in played) >= RECORDED_NS
+    assert [points.stamp_ns for points in skeletons] == list(expected)
     for points in skeletons:
         assert np.abs(points.positions_m - expected[points.stamp_ns]).max() < 0.001
 
@@ -135,6 +142,11 @@ def test_two_rigs_keep_their_own_people_and_frames(run):
     assert tracked(run.others)[-1].positions_m[Joint.HEAD, 2] == pytest.approx(1.11, abs=0.03)
     roots = {message.transforms[0].child_frame_id for message in run.tf}
     assert roots == {"motion_restore/pelvis", "ward/b/pelvis"}
+
+
+def test_a_player_that_is_held_up_plays_every_frame_with_its_recorded_stamp(run):
+    stamps_ns = [points.stamp_ns for points in tracked(run.others)]
+    assert stamps_ns == [RECORDED_NS + to_ns(time_s) for time_s in CHILD.times_s]
 
 
 def test_static_frames_hold_the_cameras_and_the_tie_to_a_robot(run):
