@@ -1,15 +1,15 @@
 """The whole graph, with RViz. Its arguments are `live`'s flags; without any, it is the demo."""
 
-import asyncio
 import atexit
 import shutil
 import tempfile
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from ament_index_python import get_packages_with_prefixes
 from launch import Action, LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueCoroutine, OpaqueFunction, Shutdown
+from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown, TimerAction
 from launch.conditions import evaluate_condition_expression
 from launch.events.process import ProcessExited
 from launch.substitutions import LaunchConfiguration
@@ -17,7 +17,7 @@ from launch_ros.actions import Node
 
 from motion_restore.cli.graphing import graph_options
 from motion_restore.errors import SetupError
-from motion_restore.ros.drain import drain
+from motion_restore.ros.drain import drain_pauses_s
 from motion_restore.ros.environment import node_environment
 from motion_restore.ros.graph import GraphOptions, describe
 from motion_restore.ros.inputs import Medium
@@ -83,16 +83,22 @@ class _Run:
             return []
         if event.returncode == 0 and process.source:
             self._playing.remove(process.full_name)
-            return [] if self._playing else [OpaqueCoroutine(coroutine=self._end)]
+            return [] if self._playing else _end_after(drain_pauses_s(self._pids()))
         if event.returncode == BAD_INPUT or not restarts:
             return [Shutdown(reason=f"{process.full_name} cannot go on")]
         return [LogInfo(msg=f"Restarting {process.full_name}."), self.node(process, restarts - 1)]
 
-    async def _end(self, context: LaunchContext) -> None:
+    def _pids(self) -> list[int]:
         started = filter(None, (node.process_details for node in self._nodes.values()))
-        pids = [details["pid"] for details in started if "pid" in details]
-        await asyncio.to_thread(drain, pids, lambda: context.is_shutdown)
-        Shutdown(reason="the sources ended").execute(context)
+        return [details["pid"] for details in started if "pid" in details]
+
+
+def _end_after(pauses_s: Iterator[float]) -> list[Action]:
+    # Timers, because Ctrl-C during an OpaqueCoroutine ends the launch without its nodes.
+    if (pause_s := next(pauses_s, None)) is None:
+        return [Shutdown(reason="the sources ended")]
+    rest = OpaqueFunction(function=lambda _: _end_after(pauses_s))
+    return [TimerAction(period=pause_s, actions=[rest])]
 
 
 def _rviz(options: GraphOptions, network: bool, configuration: Path) -> Node:

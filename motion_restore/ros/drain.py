@@ -1,7 +1,7 @@
 """Letting the last frames of a recording pass through the graph, however far behind it is."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,13 +11,13 @@ _SILENCE_S = 1.0  # for the graph to notice that its cameras have stopped
 _RESTING = "SZ"  # asleep or ended, as the kernel reports a thread
 
 
-def drain(pids: Iterable[int], interrupted: Callable[[], bool]) -> None:
-    """Wait until each process in turn has nothing to do. Give them in the order of the flow."""
+def drain_pauses_s(pids: Iterable[int]) -> Iterator[float]:
+    """Yield pauses until each process in turn is idle. Give the ids in the order of the flow."""
     deadline_s = time.monotonic() + _PATIENCE_S
     for pid in pids:
-        while _is_busy(pid) and time.monotonic() < deadline_s and not interrupted():
-            time.sleep(_POLL_S)
-    time.sleep(0 if interrupted() else _SILENCE_S)
+        while _is_busy(pid) and time.monotonic() < deadline_s:
+            yield _POLL_S
+    yield _SILENCE_S
 
 
 def _is_busy(pid: int) -> bool:

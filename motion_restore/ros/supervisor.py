@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from typing import IO, cast
 
 from motion_restore.errors import InputError, MotionRestoreError
-from motion_restore.ros.drain import drain
+from motion_restore.ros.drain import drain_pauses_s
 from motion_restore.ros.environment import node_environment
 from motion_restore.ros.process import BAD_INPUT, REPORT_PATIENCE_S, STOP_PATIENCE_S, NodeProcess
 from motion_restore.ros.shared_memory import remove_abandoned
@@ -102,7 +102,10 @@ def supervise(nodes: Sequence[NodeProcess], network: bool = False) -> None:
                 if child.process.poll() is not None and not _has_finished(child):
                     _restart(child)
                     remove_abandoned(began_s)
-        drain([child.process.pid for child in _running(children)], lambda: bool(signals))
+        for pause_s in drain_pauses_s(child.process.pid for child in _running(children)):
+            if signals:
+                break
+            time.sleep(pause_s)
     finally:
         _stop(children, signals)
         remove_abandoned(began_s)

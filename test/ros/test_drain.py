@@ -1,9 +1,10 @@
 import os
 import signal
 import sys
-import threading
+import time
+from itertools import islice
 
-from motion_restore.ros.drain import drain
+from motion_restore.ros.drain import drain_pauses_s
 from test.ros.kit import Program
 
 WORKER = """
@@ -15,12 +16,12 @@ signal.pause()
 """
 
 
-def test_it_waits_for_a_process_that_is_held_up_unless_it_is_interrupted():
+def test_it_pauses_until_a_process_that_is_held_up_has_caught_up():
     with Program([sys.executable, "-c", WORKER]) as worker:
-        pid = worker.process.pid
-        os.waitid(os.P_PID, pid, os.WSTOPPED)
-        drain([pid], lambda: True)
-        interrupted = worker.output
-        threading.Timer(1.5, os.kill, [pid, signal.SIGCONT]).start()
-        drain([pid], lambda: False)
-        assert (interrupted, worker.output) == ("", "caught up\n")
+        os.waitid(os.P_PID, worker.process.pid, os.WSTOPPED)
+        pauses_s = drain_pauses_s([worker.process.pid])
+        held_up_s = list(islice(pauses_s, 5))
+        worker.process.send_signal(signal.SIGCONT)
+        for pause_s in pauses_s:
+            time.sleep(pause_s)
+        assert (len(held_up_s), worker.output) == (5, "caught up\n")

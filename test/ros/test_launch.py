@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -88,6 +89,20 @@ def test_a_killed_node_returns_and_ctrl_c_leaves_none(footage):
             process.send_signal(signal.SIGINT)
             process.communicate(timeout=PATIENCE_S)
     assert not Path("/proc", str(second)).exists()
+
+
+def test_ctrl_c_just_after_the_videos_end_leaves_no_node(footage):
+    with subprocess.Popen(
+        [*LAUNCH, *footage, "--noninteractive"], stdout=subprocess.PIPE, text=True
+    ) as process:
+        tracker = pid_of(read_until(process, "[tracker-"))
+        for _ in ("cam1", "cam2"):
+            read_until(process, "finished cleanly")
+        time.sleep(0.2)
+        process.send_signal(signal.SIGINT)
+        process.communicate(timeout=PATIENCE_S)
+    assert process.returncode == 0
+    assert not Path("/proc", str(tracker)).exists()
 
 
 def test_bad_input_starts_no_node(footage):
