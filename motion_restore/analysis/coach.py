@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Mapping
+from itertools import takewhile
 from typing import Any
 
 from motion_restore.analysis.comparison import Reference
@@ -140,9 +141,16 @@ class Coach:
             events.append(event("started", points.time_s, **about))
         events += self.current.step(points)
         if self._set_done() and not self.finished:
-            events += self.stop()
-            self._begin(self._index + 1)
+            events += self._move_on(self.current)
         return events
+
+    def _move_on(self, done: ExerciseSet) -> list[Event]:
+        """Begin the next set where this one ended. Its end is only known a moment later."""
+        events = self.stop()
+        self._begin(self._index + 1)
+        end_s, now_s = done.repetitions[-1]["end_s"], self._recent[-1].time_s
+        since = takewhile(lambda points: end_s <= points.time_s <= now_s, reversed(self._recent))
+        return events + [item for points in list(since)[::-1] for item in self._follow(points)]
 
     def _begin(self, index: int) -> ExerciseSet:
         exercise = self._routine[index]

@@ -85,6 +85,17 @@ def test_a_routine_moves_on_after_twice_the_attempts_and_the_last_set_keeps_coun
     assert coach.status()["state"] == "finished"
 
 
+def test_a_movement_that_follows_a_set_without_a_pause_counts_in_the_next():
+    coach = Coach()
+    coach.start((replace(load_routine("squat")[0], repetitions=1),) * 2)
+    times_s = np.arange(0, 4, 1 / RATE_HZ)
+    knee_deg = np.interp(times_s, [0.5, 1.3, 2.0, 2.7, 3.5], [0, 90, 20, 90, 0])
+    _, second = gather_sets(play(coach, squats(knee_deg)))
+    (repetition,) = second.repetitions
+    assert repetition["complete"]
+    assert repetition["start_s"] == pytest.approx(2.0, abs=0.05)
+
+
 def test_another_process_carries_on_the_count():
     first, second = started("squat"), Coach()
     play(first, squats(waves(90, 90)))
