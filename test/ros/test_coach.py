@@ -37,6 +37,15 @@ class Patient:
             self.time_s = next(self._frames) / RATE_HZ
             self.probe.publish("skeleton", points_message(points.at(to_ns(self.time_s))))
 
+    def calls_until_heard(self, node):
+        """For a few seconds after a kill, Fast DDS may still send to the dead process."""
+
+        def heard():
+            self.probe.publish("skeleton", PointCloud2())
+            return "Dropped a message" in self.probe.status(node).message
+
+        wait_until(heard, f"{node} to receive a message")
+
     def send(self, topic, **message):
         self.probe.publish(topic, String(data=encode(message)))
 
@@ -72,6 +81,7 @@ def test_the_count_and_the_session_outlive_kill_9(patient, tmp_path):
             for node in ("coach", "recorder"):
                 probe.wait_for_node(node)
                 probe.wait_for_node(node)  # by its second entry it has found the other nodes
+                patient.calls_until_heard(node)
             patient.perform()
             assert patient.sees(count=done)["score"] > 90
             wait_until(lambda done=done: saved(folder) == (done * len(SQUAT), done))
