@@ -91,14 +91,14 @@ def _holes(
     """
     exercise, spans = record.exercise, []
     if len(times_s) > 1 and np.median(np.diff(times_s)) <= MAX_GAP_S:  # else see `few_frames`
-        spans = [(*span, "not_tracked") for span in _gaps(times_s, MAX_GAP_S)]
+        spans = [(*span, "not_tracked") for span in gaps_in(times_s, MAX_GAP_S)]
         for sides in _worked(record):
             each = [column(exercise.measure, side) for side in sides]
             in_view = (reasons[:, each] != REASONS.index("unseen")).any(axis=1)
             known = np.isfinite(readable[:, each]).any(axis=1)
             for span in (
-                *_gaps(times_s[known], MAX_WITHHELD_S),
-                *_gaps(times_s[in_view], MAX_GAP_S),
+                *gaps_in(times_s[known], MAX_WITHHELD_S),
+                *gaps_in(times_s[in_view], MAX_GAP_S),
             ):
                 if not any(span[0] < end_s and start_s < span[1] for start_s, end_s, _ in spans):
                     spans.append((*span, "hidden"))
@@ -117,7 +117,8 @@ def _worked(record: SetRecord) -> list[tuple[str, ...]]:
     return [(side,) for side in sorted(done)] or [sides_of(record.exercise.side)]
 
 
-def _gaps(times_s: FloatArray, longest_s: float) -> list[tuple[float, float]]:
+def gaps_in(times_s: FloatArray, longest_s: float) -> list[tuple[float, float]]:
+    """Return the ends of each step from one time to the next that is over `longest_s`."""
     return [(times_s[n], times_s[n + 1]) for n in np.flatnonzero(np.diff(times_s) > longest_s)]
 
 

@@ -2,13 +2,13 @@
 
 from base64 import b64encode
 from functools import cache, partial
-from importlib import import_module
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from motion_restore.app import activities
 from motion_restore.app.access import MAX_BACKUP_BYTES, MAX_UPLOAD_BYTES
 from motion_restore.records.clinic.results import figure_name, figure_value, totals
+from motion_restore.records.report import page as report
 from motion_restore.view.live import merged
 from motion_restore.view.quantities import quantity, spread, symbol
 from motion_restore.view.words import LANGUAGES, Words
@@ -52,8 +52,8 @@ def templates(language: str) -> Environment:
 
 
 def prepare(language: str) -> None:
-    """Load the exercises, the templates and the charts, which the first pages would wait for."""
-    import_module("motion_restore.records.session_results")
+    """Load the exercises and the templates, which the first pages would wait for."""
+    report.template()
     activities.catalogue()
     for name in templates(language).list_templates():
         templates(language).get_template(name)

@@ -25,8 +25,8 @@ from motion_restore.records.clinic import visits
 from motion_restore.records.clinic.database import Clinic
 from motion_restore.records.clinic.intake import take_in
 from motion_restore.records.clinic.reports import visit_report
-from motion_restore.records.report import charts
 from motion_restore.records.report.page import render_report
+from motion_restore.records.report.plot import Plot
 from motion_restore.records.results import body_warnings
 from motion_restore.records.session_results import session_report
 from motion_restore.records.visit import Visit
@@ -40,11 +40,16 @@ FIVE, STANCE = "five_times_sit_to_stand", "single_leg_stance"
 KIM = session.About("Kim", "", "2026-03-30T09:00:00+09:00")
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def drawn(monkeypatch):
-    """The axes of each chart, which are kept in place of being drawn."""
-    kept = []
-    monkeypatch.setattr(charts, "_svg", lambda axes: kept.append(axes) or "<svg></svg>")
+    """Each chart's points, by their look."""
+    kept, layout = [], Plot.layout
+
+    def keeping(plot):
+        kept.append({mark.look: mark.points for mark in plot.marks})
+        return layout(plot)
+
+    monkeypatch.setattr(Plot, "layout", keeping)
     return kept
 
 
@@ -54,7 +59,7 @@ def on(day, visit, **entries):
 
 
 def text(page, start="<body>", end="</body>"):
-    part = page[page.index(start) :]
+    part = re.sub("(?s)<svg.*?</svg>", "", page[page.index(start) :])
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", part[: part.index(end)])).split())
 
 
@@ -109,7 +114,7 @@ def test_a_sets_curve_ends_with_the_set(drawn):
     visit = squatted(90, 90)
     ended = visit.having([replace(visit.sets[0], end_s=2.0)])
     render_report(on(1, ended), visit.postures)
-    assert np.nanmax(drawn[0].lines[0].get_xdata()) == pytest.approx(2.0, abs=0.1)
+    assert drawn[0]["line left"][-1, 0] == pytest.approx(2.0, abs=0.1)
 
 
 def test_the_other_leg_may_have_a_test_of_its_own():
@@ -217,8 +222,8 @@ def test_the_trend_keeps_an_empty_visit_and_shows_time_and_the_prescription_trul
     assert "0-0-50" in rows[0]
     assert "No repetition was counted" in rows[1]
     assert "Changed: 10 times to 85°" in rows[2]
-    (target,) = (line for line in drawn[-1].lines if line.get_drawstyle() == "steps-post")
-    assert (list(np.diff(target.get_xdata())), list(target.get_ydata())) == ([2, 18], [70, 70, 85])
+    times_s, targets_deg = drawn[-1]["dots target"].T
+    assert (list(np.diff(times_s) / 86400), list(targets_deg)) == ([2, 18], [70, 70, 85])
 
 
 def test_inferred_angles_are_marked():

@@ -4,20 +4,23 @@ A test's entry is its `assessment`. A set's is that of `sets`, with the `figures
 would give it, whether it had `gaps`, and the `repetitions` and `range` that a later trend needs.
 """
 
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from motion_restore.analysis.assessments.figures import range_figures
 from motion_restore.analysis.counter import MAX_GAP_S
 from motion_restore.analysis.events import rounded
+from motion_restore.analysis.session_summary import gaps_in
 from motion_restore.analysis.summary import gather_sets
 from motion_restore.errors import InputError
 from motion_restore.records import session
 from motion_restore.records.clinic.results import Result
 from motion_restore.records.folders import SUMMARY, stored_summary
-from motion_restore.records.report.history import Exercised, Set
+from motion_restore.records.report.history import Exercised, Set, sets_of
 
 Entry = dict[str, Any]
 
@@ -64,20 +67,18 @@ def _of_session(folder: Path) -> list[Entry]:
 
 def _of_summary(folder: Path) -> list[Entry]:
     _, summary = session.read_about(folder / SUMMARY)
-    entries, rest = [], summary.get("repetitions", [])
-    for entry in summary.get("sets", ()):
-        count, end_s = entry["complete"] + entry["partial"], entry.get("end_s") or float("inf")
+    entries = []
+    for entry, repetitions, end_s in sets_of(summary):
         gaps = any(entry["start_s"] <= hole["start_s"] < end_s for hole in summary.get("holes", ()))
         # A recording simply runs out, and nobody has stopped it.
-        entries.append(_with_figures({**entry, "gaps": gaps, "ended": None}, rest[:count], summary))
-        rest = rest[count:]
+        entries.append(_with_figures({**entry, "gaps": gaps, "ended": None}, repetitions, summary))
     entries += [summary["assessment"]] if summary.get("assessment") else []
     if not entries and range_figures(ranges := summary.get("ranges", {})):
         return [{"test": "free_movement", "valid": True, "ranges": ranges, "notes": ["as_moved"]}]
     return entries
 
 
-def _with_figures(entry: Entry, repetitions: list[Entry], summary: Entry) -> Entry:
+def _with_figures(entry: Entry, repetitions: Sequence[Mapping[str, Any]], summary: Entry) -> Entry:
     kept = [{key: item[key] for key in _FOR_TRENDS if key in item} for item in repetitions]
     inferred = {side for item in kept for side in item.get("inferred", ())}
     figures = [
@@ -99,5 +100,4 @@ def _unseen(folder: Path, start_s: float, end_s: float) -> list[tuple[float, flo
     with (folder / session.JOINTS).open("rb") as rows:
         cut = (row.partition(b",") for row in rows if row[:1].isdigit())
         times_s = [float(time_s) for time_s, _, cells in cut if cells.strip(b",\r\n")]
-    during_s = [time_s for time_s in times_s if start_s <= time_s <= end_s]
-    return [(a, b) for a, b in pairwise(during_s) if b - a > MAX_GAP_S]
+    return gaps_in(np.array([at_s for at_s in times_s if start_s <= at_s <= end_s]), MAX_GAP_S)

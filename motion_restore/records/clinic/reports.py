@@ -6,14 +6,12 @@ from motion_restore.records.clinic.database import Clinic
 from motion_restore.records.clinic.patients import load_patient
 from motion_restore.records.clinic.visits import Visit, visits_of
 from motion_restore.records.session import About
+from motion_restore.records.session_results import session_report
 from motion_restore.view.words import RefusalError, Words
 
 
 def visit_report(clinic: Clinic, visit: Visit, language: str) -> str:
     """Return the report's HTML. Its trend has this patient's earlier visits, and nobody else's."""
-    # Imported here because the charts' library is large, and most runs make no report.
-    from motion_restore.records.session_results import session_report
-
     if not (clinic.folder / visit.folder).exists():
         raise RefusalError("no_frames")
     with clinic.transaction() as sql:

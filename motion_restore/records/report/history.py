@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -257,15 +257,20 @@ def when(summary: Summary) -> datetime:
     return moment if moment.tzinfo else moment.astimezone()
 
 
-def outcomes(summary: Summary) -> list[Outcome]:
-    """Return a visit's tests, and then its exercises."""
+def sets_of(summary: Summary) -> Iterator[Set]:
+    """Yield a visit's sets in order, each with its own repetitions."""
     entries, rest = summary.get("sets", []), list(summary.get("repetitions", []))
-    groups: dict[tuple[str, str], list[Set]] = defaultdict(list)
     for entry, after in zip(entries, [*entries[1:], {"start_s": math.inf}], strict=False):
         count = entry["complete"] + entry["partial"]
-        end_s = entry.get("end_s") or after["start_s"]
-        groups[entry["exercise"], entry["measure"]].append(Set(entry, rest[:count], end_s))
+        yield Set(entry, rest[:count], entry.get("end_s") or after["start_s"])
         rest = rest[count:]
+
+
+def outcomes(summary: Summary) -> list[Outcome]:
+    """Return a visit's tests, and then its exercises."""
+    groups: dict[tuple[str, str], list[Set]] = defaultdict(list)
+    for done in sets_of(summary):
+        groups[done.entry["exercise"], done.entry["measure"]].append(done)
     tests = [Tested(summary, result) for result in summary.get("assessments", [])]
     return [*tests, *(Exercised(summary, sets) for sets in groups.values())]
 

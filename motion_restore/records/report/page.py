@@ -27,6 +27,7 @@ from motion_restore.records.report.history import (
     when,
 )
 from motion_restore.records.report.phrases import Phrases
+from motion_restore.records.report.plot import Plot
 from motion_restore.view.coaching import explain
 
 _LISTED_VISITS = 30
@@ -65,7 +66,7 @@ def render_report(
     norms = {test: _norms(summary, test) for test in tests if test.result["valid"]}
     cited = [norm.source for found in norms.values() for norm in found]
     cited += ["aaos" for test in tests if test.result.get("ranges")]
-    return _template().render(
+    return template().render(
         summary=summary,
         say=say,
         history=history,
@@ -102,10 +103,10 @@ def _trends(done: Sequence[Outcome], history: History) -> list[Trend]:
     return trends
 
 
-def _set_chart(done: Set, postures: Sequence[Posture]) -> str:
+def _set_chart(done: Set, postures: Sequence[Posture]) -> Plot | None:
     during = [p for p in postures if done.entry["start_s"] - 1e-6 <= p.time_s <= done.end_s + 1e-6]
     if not during:
-        return ""
+        return None
     values = as_readable([posture.values for posture in during])
     half_widths = as_readable([posture.half_widths for posture in during])
     measure, asked = done.entry["measure"], (done.entry.get("definition") or {}).get("side")
@@ -132,7 +133,8 @@ def _css_string(text: str) -> str:
 
 
 @cache
-def _template() -> jinja2.Template:
+def template() -> jinja2.Template:
+    """Return the page's template, with every part of it compiled."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -157,4 +159,6 @@ def _template() -> jinja2.Template:
         "figures": figures,
         "neutral_zero": neutral_zero,
     }
+    for name in environment.list_templates(["jinja"]):
+        environment.get_template(name)
     return environment.get_template("report.html.jinja")

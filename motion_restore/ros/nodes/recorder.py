@@ -61,7 +61,7 @@ class RecorderNode(StageNode):
         """Write a report in each session whose folder nobody else has named."""
         self._save()
         for folder in filter(is_session, map(Path, self._keeper.own)):
-            # Imported here because the charts' library would double this process's memory.
+            # Imported here so that a run which writes no report never loads its code.
             from motion_restore.records.session_results import finish_session
 
             try:
