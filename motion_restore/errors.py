@@ -1,5 +1,6 @@
 """Errors that a user can act on. Each message names the cause and the fix."""
 
+import errno
 from collections.abc import Iterable
 
 
@@ -21,3 +22,14 @@ class ChoiceError(InputError):
 
 class SetupError(MotionRestoreError):
     """Something that the program needs is missing from this machine."""
+
+
+def explained(error: Exception) -> str:
+    """Return an error as whole sentences, also if it is the system's."""
+    if isinstance(error, MotionRestoreError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "There is not enough memory. Close other programs, or split the recording."
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "The disk is full, so nothing was saved. Free some space, or choose another place."
+    return f"The computer could not do that: {error}."

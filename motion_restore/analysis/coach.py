@@ -32,6 +32,7 @@ _IDLE: dict[str, Any] = {
     **dict.fromkeys(("phase", "elapsed_s", "remaining_s", "posture", "view", "instructions")),
     "state": "idle",
     "cue": "choose",
+    "inferred": False,
     "goals": [],
 }
 

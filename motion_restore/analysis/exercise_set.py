@@ -81,6 +81,7 @@ class ExerciseSet:
             "unit": exercise.unit,
             "value": rounded(sample.values[self._channel], digits) if sample else None,
             "uncertainty": rounded(spread, digits),
+            "inferred": sample.inferred(exercise.measure, self._channel) if sample else False,
             "withheld": self._withheld(sample) if sample else None,
             "target": exercise.band,
             "count": finder.count,

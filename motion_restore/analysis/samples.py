@@ -33,6 +33,11 @@ class Sample(NamedTuple):
         reasons = (REASONS[self.posture.reasons[column(measure, s)]] for s in sides_of(channel))
         return next((reason for reason in reasons if reason != "unseen"), "unseen") or None
 
+    def inferred(self, measure: str, channel: str) -> bool:
+        """Return whether a channel's value rests on a joint that was not seen."""
+        sides = (side for side in sides_of(channel) if not math.isnan(self.values[side]))
+        return any(self.posture.inferred[column(measure, side)] for side in sides)
+
 
 def sides_of(channel: str) -> tuple[str, ...]:
     """Return the one side that is named, or else both."""

@@ -15,7 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from motion_restore.checks.findings import Verdict
-from motion_restore.errors import InputError, MotionRestoreError
+from motion_restore.errors import InputError, MotionRestoreError, explained
 from motion_restore.ros.graph.process import REPORT_PATIENCE_S
 from motion_restore.view.words import is_known, key_of
 
@@ -125,7 +125,7 @@ class Job:
             work(self)
             state = "done"
         except (MotionRestoreError, OSError) as error:
-            self.error = "" if self._cancelled else str(error)
+            self.error = "" if self._cancelled else explained(error)
         finally:
             self.state = "cancelled" if self._cancelled and state != "done" else state
 

@@ -5,9 +5,11 @@ first, or an `error`. So a refusal never clears what was typed.
 """
 
 import math
+import re
 import shutil
 import sqlite3
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from http import HTTPStatus
 from pathlib import Path
@@ -22,7 +24,7 @@ from starlette.routing import Route
 from motion_restore.app.jobs import Job
 from motion_restore.app.site import Site
 from motion_restore.app.templating import templates
-from motion_restore.errors import MotionRestoreError
+from motion_restore.errors import InputError, MotionRestoreError, explained
 from motion_restore.view.words import LANGUAGES, RefusalError, Words
 
 _LANGUAGE_S = 365 * 24 * 3600
@@ -137,7 +139,18 @@ class Page:
         """Return an error in the page's language, where the catalogue has it."""
         if isinstance(error, RefusalError):
             return self.words(error.key, **error.values)
-        return self.words.on_page(str(error))
+        return self.words.on_page(explained(error))
+
+
+@contextmanager
+def as_chosen(folder: Path | str) -> Iterator[None]:
+    """Have an error name the files that were saved in a folder as the user knows them."""
+    try:
+        yield
+    except RefusalError:
+        raise
+    except InputError as error:
+        raise InputError(re.sub(rf"{re.escape(str(folder))}/\w+/", "", str(error))) from error
 
 
 def attachment(name: str) -> dict[str, str]:

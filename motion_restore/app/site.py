@@ -22,6 +22,7 @@ class Site:
     """The records, the graph and the work under way.
 
     `person` is whose the run is until a visit is begun. `run` differs from one start to the next.
+    `added_clips` has a label, and each file's name and warnings, until the library has shown them.
     """
 
     def __init__(
@@ -37,6 +38,7 @@ class Site:
         self.room = Room(lambda: self.clinic, self.live, self.station)
         self.jobs: dict[str, Job] = {}
         self.matching: Matching | None = None
+        self.added_clips: tuple[str, list[tuple[str, tuple[str, ...]]]] | None = None
         self.unreadable: list[str] = []
         self.closed = False
         self._clinic: Clinic | None = None

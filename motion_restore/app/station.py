@@ -10,14 +10,17 @@ from typing import NoReturn
 
 from motion_restore.analysis.events import decode_object, field
 from motion_restore.app.jobs import Job, command
+from motion_restore.errors import InputError
+from motion_restore.formats.calibration import read_calibration
 from motion_restore.formats.output import staged_folder
 from motion_restore.records.clinic.database import LIBRARY, RIG, SESSIONS
 from motion_restore.ros.graph.process import NodeProcess, Value
 from motion_restore.sources.snapshots import small_jpeg
 from motion_restore.view.live import Live
+from motion_restore.view.rig_plan import Plan, plan_of
 from motion_restore.view.words import RefusalError
 
-CALIBRATION, PLAN = "calibration.toml", "rig.png"
+CALIBRATION = "calibration.toml"
 
 _SOURCES = "sources.json"
 _FORMAT_VERSION = 1
@@ -82,10 +85,8 @@ class Station:
         kept = {"format": _FORMAT_VERSION, "sources": sources, "calibrated": bool(calibrated_in)}
         with staged_folder(self.rig) as staging:
             (staging / _SOURCES).write_text(json.dumps(kept), "utf-8")
-            for path in (
-                (calibrated_in / CALIBRATION, calibrated_in / PLAN) if calibrated_in else ()
-            ):
-                shutil.copy(path, staging)
+            if calibrated_in:
+                shutil.copy(calibrated_in / CALIBRATION, staging)
         self.use_kept_rig()
 
     def start(self) -> None:
@@ -122,6 +123,14 @@ class Station:
             job.run(command("live", *flags, "--", *self.sources))
         finally:
             self._live.forget_graph()
+
+
+def plan_in(folder: Path) -> Plan | None:
+    """Return where the cameras of a folder's calibration stand, if it has one that can be read."""
+    try:
+        return plan_of(read_calibration(folder / CALIBRATION))
+    except InputError:  # the graph, which reads it too, says why
+        return None
 
 
 def _refuse_topic(*_: object) -> NoReturn:

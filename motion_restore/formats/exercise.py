@@ -25,7 +25,7 @@ from motion_restore.analysis.exercise import (
 )
 from motion_restore.analysis.posture import unit_of
 from motion_restore.errors import InputError
-from motion_restore.formats.exercise_fields import Field, word
+from motion_restore.formats.exercise_fields import Field, NearStartError, word
 from motion_restore.formats.typed_yaml import compose, read_yaml
 
 FORMAT_VERSION = 2
@@ -165,7 +165,8 @@ def _sizes(entry: Field, fields: Fields, measure: str) -> dict[str, Any]:
     if len(ends) not in (1, 2) or ends != sorted(set(ends)):
         raise target.error("is no range. Give one number, or the lower and the higher: [70, 110].")
     if ends[0] - _SMALLEST[unit] < start < ends[-1] + _SMALLEST[unit]:
-        raise target.error(f"is at or too near start_{unit}, which is {start:g}. Set them apart.")
+        problem = f"is at or too near start_{unit}, which is {start:g}. Set them apart."
+        raise NearStartError(str(target.error(problem)))
     near, *far = ends if ends[0] > start else ends[::-1]
     distance = abs(near - start)
     min_range = max(distance * _DEFAULT_MIN_RANGE_SHARE, _SMALLEST[unit])

@@ -16,6 +16,18 @@ _QUOTED = 60  # characters of a wrong value that its message repeats
 _UNITS = {"deg": ("\N{DEGREE SIGN}", "deg", "degrees"), "m": ("m",), "s": ("s", "sec", "seconds")}
 
 
+class OutOfRangeError(InputError):
+    """The number under `key` is not from `lowest` to `highest`."""
+
+    def __init__(self, message: str, key: str, lowest: float, highest: float) -> None:
+        super().__init__(message)
+        self.key, self.lowest, self.highest = key, lowest, highest
+
+
+class NearStartError(InputError):
+    """A target is too near the starting position to tell a repetition from rest."""
+
+
 def word(text: str) -> str:
     """Return a key or a choice as it is spelt inside: `Knee Flexion` gives `knee_flexion`."""
     return re.sub(r"[\s_-]+", "_", normalize("NFKC", text).strip().lower())
@@ -67,7 +79,8 @@ class Field:
         value = float(match[1].replace(",", ".")) if match and plain else math.nan
         if not lowest <= value <= highest:
             valid = f"{lowest:g} to {highest:g} {unit}".strip() + (f", or {also}" if also else "")
-            raise self.wrong(f"Give a number from {valid}.")
+            message = str(self.wrong(f"Give a number from {valid}."))
+            raise OutOfRangeError(message, self.key, lowest, highest)
         return value
 
     def whole(self, lowest: int, highest: int) -> int:

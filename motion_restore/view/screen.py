@@ -34,12 +34,16 @@ class Cue(NamedTuple):
 
 @dataclass(frozen=True)
 class Gauge:
-    """A value against its target. `doubt` is its 95% interval."""
+    """A value against its target. `doubt` is its 95% interval.
+
+    An `inferred` one rests on a joint that was not seen.
+    """
 
     number: str
     symbol: str
     spread: str
     target: str
+    inferred: bool
     on_target: bool
     zone: Arc
     needle: Arc
@@ -72,6 +76,7 @@ def gauge_of(status: Status, tracking: str) -> Gauge | None:
         symbol="" if value is None else symbol(status.unit),
         spread=spread(half_width, status.unit),
         target=sign + UNKNOWN.join(quantity(limit, status.unit) for limit in limits),
+        inferred=status.inferred and value is not None,
         on_target=above and below and not asks_for_posture,
         zone=arc(start if low is None else low, end if high is None else high),
         needle=arc(0, at),

@@ -43,6 +43,7 @@ class Status(msgspec.Struct, frozen=True):
     elapsed_s: float | None = None
     remaining_s: float | None = None
     uncertainty: float | None = None
+    inferred: bool = False
     withheld: str | None = None
     posture: str | None = None
     view: str | None = None

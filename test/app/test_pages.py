@@ -91,6 +91,7 @@ def test_a_programme_is_set_checked_and_reused(app):
     typed |= {"repetitions0": "8", "sets0": "2", "rest0": "45"}
     for bad, reason in (
         ({"target0": "900", "limit0": ""}, "Target (°) must be from -180 to 240."),
+        ({"limit0": "900"}, "Not past (°) must be from -180 to 240."),
         ({"target0": "1", "limit0": ""}, "The target is too near"),
         ({"rest0": "-1"}, "Rest (s) must be from 0 to"),
         ({"sets0": "0"}, "Sets must be from 1 to 20."),
@@ -270,3 +271,18 @@ def test_the_library_stores_finds_plays_and_removes(app, tmp_path):
     assert len(app.get("/library/clip", params=squat).json()["pictures"]) > 15
     app.post("/library/remove", data=squat | {"confirmed": 1})
     assert "squat" not in app.get("/library").text
+
+
+@pytest.mark.slow
+def test_the_library_shows_how_a_file_was_read_and_names_a_bad_one(app, tmp_path):
+    motion = performed(count=1)[0]
+    write_motion(tmp_path / "a.csv", replace(motion, positions_m=1000 * motion.positions_m))
+    chosen = {"files": ("mm.csv", (tmp_path / "a.csv").read_bytes())}
+    app.post("/library/upload", data={"label": "squat"}, files=chosen)
+    assert re.search("mm.csv</strong>: 몸의 크기로", app.get("/library?language=ko").text)
+    assert "mm.csv" not in app.get("/library?language=en").text
+    found = app.post("/library/upload", data={"search": 1}, files=chosen).json()
+    assert "so it was scaled" in found["parts"]["hits"]
+    for path, field in (("/library/upload", "files"), ("/matcher/upload", "file")):
+        refused = app.post(f"{path}?language=ko", files={field: ("bad.csv", b"a,b")}).json()
+        assert refused["error"].startswith("bad.csv에 time_s 열이")

@@ -65,6 +65,7 @@ def test_two_cameras_are_calibrated_and_used_only_once_kept(app, started, tmp_pa
     assert next_start(app).sources == []
     app.post(f"{begun.json()['go']}/keep")
     assert started[-1] == next_start(app).sources == sources
+    assert "cam2: cam1에서" in app.get("/setup?language=ko").text
     kept = read_calibration(app.site.station.rig / "calibration.toml")
     found_m, true_m = (
         np.linalg.norm(rig.cameras[0].position_m - rig.cameras[1].position_m)

@@ -1,15 +1,24 @@
+import dataclasses
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from motion_restore.analysis.events import encode
+from motion_restore.analysis.exercise_set import ExerciseSet
+from motion_restore.analysis.finder import RepetitionFinder
+from motion_restore.analysis.posture import PostureAnalyzer
 from motion_restore.app.stream import drawing_hz
-from motion_restore.body.points import Points
+from motion_restore.body.joints import Joint
+from motion_restore.body.points import Points, Source
 from motion_restore.detect.blobs.detector import LEARNING_ROOM
+from motion_restore.formats.exercise import exercise_from
 from motion_restore.view import live as live_module
 from motion_restore.view.live import Live, Notice, merged
 from motion_restore.view.screen import Cue, Speaker, cue_of, gauge_of
-from motion_restore.view.status import Status
+from motion_restore.view.status import Status, parse_status
 from motion_restore.view.words import Words
+from test.analysis.poses import squats, waves
 
 SQUAT = Status("running", exercise="squat", unit="deg", target=(80, 120), count=0, cue="further")
 ENGLISH = Words("en")
@@ -37,6 +46,28 @@ def test_the_needle_meets_the_target_at_its_value_within_its_doubt():
     assert gauge.needle[1] == gauge.zone[0] == pytest.approx(np.mean(gauge.doubt), abs=0.1)
     assert (gauge.spread, gauge.doubt[1] - gauge.doubt[0]) == ("±4°", pytest.approx(6.1, abs=0.1))
     assert gauge_of(replace(SQUAT, value=80, uncertainty=0.2), "tracking").spread == "±1°"
+
+
+@pytest.mark.parametrize(
+    ("source", "side", "marked"),
+    [
+        (Source.INFERRED, "left", True),
+        (Source.INFERRED, "both", True),
+        (Source.INFERRED, "right", False),
+        (Source.MEASURED, "both", False),
+    ],
+)
+def test_an_inferred_angle_is_marked_from_the_coach_to_the_gauge(source, side, marked):
+    motion = squats(waves(100))
+    sources = np.full((len(motion), len(Joint)), Source.MEASURED, np.uint8)
+    sources[:, Joint.LEFT_KNEE] = source
+    frames = list(dataclasses.replace(motion, source=sources).as_points())[: len(motion) // 2]
+    activity = ExerciseSet(RepetitionFinder(exercise_from({"exercise": "squat", "side": side})))
+    for points, posture in zip(frames, PostureAnalyzer().run(frames), strict=True):
+        activity.step(points, posture)
+    status = parse_status(encode({**activity.status(), "state": "running"}))
+    assert (status.value > 80, gauge_of(status, "tracking").inferred) == (True, marked)
+    assert not gauge_of(status, "lost").inferred
 
 
 def test_heights_are_in_centimetres():

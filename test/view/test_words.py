@@ -1,4 +1,6 @@
 import ast
+import errno
+import random
 import re
 from collections import Counter
 from importlib.resources import files
@@ -12,8 +14,12 @@ from motion_restore.analysis.posture import LIMB_MEASURES, TRUNK_MEASURES
 from motion_restore.body.joints import Joint
 from motion_restore.checks.workload import slow_text
 from motion_restore.detect.blobs.detector import WAITING_FOR_T_POSE
+from motion_restore.errors import InputError, explained
 from motion_restore.track.freezes import frozen_text
 from motion_restore.view.words import LANGUAGES, Words, areas, catalogue
+from test.formats import fuzzing
+
+ROUNDS = 250
 
 
 def placeholders(text):
@@ -60,6 +66,27 @@ def test_another_processs_message_is_translated_with_its_values():
         assert not re.search("[a-z]{4}", korean.translated(text))
     for text in ("Something new.", "It needs more cameras."):
         assert korean.translated(text) == text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["csv", "trc", "bvh", "markers", "map", *fuzzing.RIGS])
+def test_whatever_is_wrong_with_an_uploaded_file_is_said_in_korean(name, tmp_path):
+    write, read = fuzzing.PARSERS[name]
+    path, english = write(tmp_path), set()
+    sound = path.read_bytes()
+    for content in (b"", *(fuzzing.damaged(sound, random.Random(case)) for case in range(ROUNDS))):
+        path.write_bytes(content)
+        try:
+            read(path)
+        except InputError as error:
+            sentences = re.split(r"(?<=\.) ", Words("ko").on_page(str(error)))
+            english |= {text for text in sentences if not re.search("[가-힣]", text)}
+    assert english == set()
+
+
+def test_so_is_a_fault_of_the_computer():
+    for error in (OSError(errno.ENOSPC, "full"), OSError(errno.EACCES, "denied"), MemoryError()):
+        assert re.match("[가-힣]", Words("ko").on_page(explained(error)))
 
 
 def test_a_page_names_no_flag_where_the_terminal_does():

@@ -6,9 +6,8 @@ from pathlib import Path
 from starlette.responses import RedirectResponse, Response
 
 from motion_restore.app.matching import Matching, on_page, our_joints_m
-from motion_restore.app.page import Page, attachment, get, post
+from motion_restore.app.page import Page, as_chosen, attachment, get, post
 from motion_restore.body.joints import PARENTS, Joint
-from motion_restore.errors import InputError
 from motion_restore.formats.motion import read_capture
 from motion_restore.formats.motions.joint_map import write_joint_map
 from motion_restore.formats.output import staged_file
@@ -43,14 +42,10 @@ def show(page: Page) -> Response:
 
 def open_file(page: Page) -> Response:
     """Begin on a file, with the matches that are found by themselves."""
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, as_chosen(folder):
         if not (paths := page.save_files("file", Path(folder))):
             raise RefusalError("no_file")
-        try:
-            chosen = JointMap(subject=page.text("subject") or None)
-            editor = MapEditor(read_capture(paths[0]), chosen)
-        except InputError as error:
-            raise InputError(str(error).replace(f"{paths[0].parent}/", "")) from error
+        editor = MapEditor(read_capture(paths[0]), JointMap(subject=page.text("subject") or None))
     page.site.matching = Matching(editor, paths[0].name)
     return page.go("/matcher")
 

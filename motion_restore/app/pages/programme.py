@@ -1,6 +1,5 @@
 """A patient's programme: one form, whose every button also saves what has been typed."""
 
-import re
 from dataclasses import replace
 
 from starlette.responses import Response
@@ -14,15 +13,11 @@ from motion_restore.app.pages.patients import chosen
 from motion_restore.app.pages.room import begin_visit
 from motion_restore.body.joints import SIDES
 from motion_restore.errors import InputError
+from motion_restore.formats.exercise_fields import NearStartError, OutOfRangeError
 from motion_restore.records.clinic.patients import Order, Patient, save_patient
 from motion_restore.records.clinic.visits import visits_of
 from motion_restore.view.quantities import factor, symbol
 from motion_restore.view.words import RefusalError
-
-_OUT_OF_RANGE = re.compile(
-    r"(?P<field>target|repetitions|sets|rest)_?(?P<unit>\w*) is .* "
-    r"from (?P<least>\S+) to (?P<most>-?\d+(\.\d+)?)"
-)
 
 
 def show(page: Page) -> Response:
@@ -100,19 +95,22 @@ def _as_typed(page: Page, index: int, before: Order) -> Order:
         activities.activity_of(order)
     except InputError as error:
         title = page.words.name("exercise", name)
-        raise RefusalError("line", name=title, reason=_reason(page, error)) from error
+        raise RefusalError("line", name=title, reason=_reason(page, index, error)) from error
     return order
 
 
-def _reason(page: Page, error: InputError) -> str:
+def _reason(page: Page, index: int, error: InputError) -> str:
     """Word a refused value by its label here, and not by its key in an exercise's file."""
-    if "too near start_" in str(error):
+    if isinstance(error, NearStartError):
         return page.words("refusal.near_start")
-    if not (match := _OUT_OF_RANGE.match(str(error))):
+    if not isinstance(error, OutOfRangeError):
         return page.reason(error)
-    unit = match["unit"] if match["field"] == "target" else None
-    label = page.words(f"programme.{match['field']}", unit=symbol(unit).strip())
-    least, most = (factor(unit) * float(match[end]) for end in ("least", "most"))
+    field, _, suffix = error.key.partition("_")
+    unit = suffix if field == "target" else None
+    least, most = factor(unit) * error.lowest, factor(unit) * error.highest
+    if unit and least <= (page.number(f"target{index}") or 0.0) <= most:
+        field = "limit"  # which a file has under the target's key
+    label = page.words(f"programme.{field}", unit=symbol(unit).strip())
     return page.words("refusal.range", label=label, least=least, most=most)
 
 

@@ -4,7 +4,7 @@ from starlette.responses import JSONResponse, Response
 
 from motion_restore.app.jobs import Job
 from motion_restore.app.page import Page, get, post
-from motion_restore.app.station import PLAN
+from motion_restore.app.station import plan_in
 from motion_restore.view.words import RefusalError
 
 
@@ -27,18 +27,10 @@ def state(page: Page) -> Response:
     job.seen = not running
     paths = sorted(job.folder.glob("*.jpg")) if job.folder and running else []
     pictures = {path.stem: path.read_bytes() for path in paths}
-    parts = page.blocks(
-        "progress_parts.html", ("pictures", "state", "actions"), job=job, pictures=pictures
-    )
+    plan = plan_in(job.folder) if job.folder and job.state == "done" else None
+    names = ("pictures", "state", "actions")
+    parts = page.blocks("progress_parts.html", names, job=job, pictures=pictures, plan=plan)
     return JSONResponse({"parts": parts, "running": running})
-
-
-def plan(page: Page) -> Response:
-    """Send a calibration's picture of where the cameras stand."""
-    folder = chosen(page).folder
-    if folder is None:
-        raise RefusalError("no_job")
-    return Response((folder / PLAN).read_bytes(), media_type="image/png")
 
 
 def cancel(page: Page) -> Response:
@@ -51,6 +43,5 @@ def cancel(page: Page) -> Response:
 ROUTES = [
     get("/progress/{job}", show),
     get("/progress/{job}/state", state),
-    get("/progress/{job}/plan.png", plan),
     post("/progress/{job}/cancel", cancel),
 ]

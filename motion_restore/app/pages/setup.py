@@ -9,7 +9,7 @@ from starlette.responses import JSONResponse, Response
 from motion_restore.app.jobs import Job, command
 from motion_restore.app.page import Page, attachment, get, post
 from motion_restore.app.pages.progress import chosen
-from motion_restore.app.station import PLAN
+from motion_restore.app.station import plan_in
 from motion_restore.calibrate.board import Board
 from motion_restore.sources.attached import list_devices, stable_path
 from motion_restore.view.words import RefusalError
@@ -18,9 +18,9 @@ from motion_restore.view.words import RefusalError
 def show(page: Page) -> Response:
     """Show the cameras in use, and those to choose from."""
     station = page.site.station
-    planned = any(str(station.rig) in flag for flag in station.calibration)
-    square_mm = 1000 * Board().square_m
-    return page.show("setup", offered=_offered(page), planned=planned, square_mm=square_mm)
+    kept = any(str(station.rig) in flag for flag in station.calibration)
+    plan, square_mm = plan_in(station.rig) if kept else None, 1000 * Board().square_m
+    return page.show("setup", offered=_offered(page), plan=plan, square_mm=square_mm)
 
 
 def state(page: Page) -> Response:
@@ -53,11 +53,6 @@ def board(page: Page) -> Response:
         draw_board(Path(folder, "board.pdf"), Board())
         content = Path(folder, "board.pdf").read_bytes()
     return Response(content, media_type="application/pdf", headers=attachment("board.pdf"))
-
-
-def plan(page: Page) -> Response:
-    """Send the picture of where the kept rig's cameras stand."""
-    return Response((page.site.station.rig / PLAN).read_bytes(), media_type="image/png")
 
 
 def choose(page: Page) -> Response:
@@ -166,7 +161,6 @@ ROUTES = [
     get("/setup/still.jpg", still),
     get("/setup/screen.png", screen_code),
     get("/setup/board.pdf", board),
-    get("/setup/plan.png", plan),
     post("/setup/choose", choose),
     post("/setup/check", check),
     post("/setup/switch", switch),

@@ -1,7 +1,6 @@
 """Videos or motion files, turned into a patient's visits by `process`, `analyze` and `assess`."""
 
 import json
-import re
 import shutil
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,7 +10,7 @@ from starlette.responses import Response
 
 from motion_restore.app import activities
 from motion_restore.app.jobs import Job, command
-from motion_restore.app.page import Page, get, post
+from motion_restore.app.page import Page, as_chosen, get, post
 from motion_restore.app.pages.patients import chosen
 from motion_restore.app.station import CALIBRATION
 from motion_restore.errors import InputError
@@ -45,9 +44,10 @@ class _Upload:
             for take in self.takes:
                 job.subject = ", ".join(path.name for path in take)
                 try:
-                    self._take_in(job, take)
+                    with as_chosen(self.scratch):
+                        self._take_in(job, take)
                 except InputError as error:
-                    reason = re.sub(rf"{re.escape(str(self.scratch))}/\w+/", "", str(error))
+                    reason = str(error)
                     failures += [reason] if job.subject in reason else [f"{job.subject}:", reason]
         finally:
             shutil.rmtree(self.scratch)

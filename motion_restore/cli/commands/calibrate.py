@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from motion_restore.calibrate.board import Board
-from motion_restore.calibrate.grounding import NO_FLOOR
 from motion_restore.camera.rig import Rig
 from motion_restore.cli.console import calibrating
 from motion_restore.cli.console.findings import print_findings, print_rig
@@ -114,7 +113,7 @@ def run(args: argparse.Namespace) -> int:
             rig, findings = calibrating.with_board(args, footage, lenses, board)
         rig = _with_devices(rig, views)
         write_calibration(staging / "calibration.toml", rig)
-        draw_rig(staging / "rig.png", rig, on_floor=NO_FLOOR not in findings)
+        draw_rig(staging / "rig.png", rig)
     for damage in filter(None, (each.damage for each in footage)):
         options.warn(damage)
     print_rig(rig)

@@ -10,6 +10,7 @@ screen:
   set: ["Set {set} of {sets}", "{sets}세트 중 {set}세트"]
   target: ["Target {target}", "목표 {target}"]
   held: ["{held:.1f} / {hold:g} s", "{held:.1f} / {hold:g}초"]
+  inferred: ["† Inferred", "† 추정값"]
   seconds: [s, 초]
   score: ["Score {score:.0f}", "점수 {score:.0f}"]
   distance: ["To the goal {distance}", "목표까지 {distance}"]
