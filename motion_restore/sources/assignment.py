@@ -51,7 +51,8 @@ def assign(
     backwards = [len(names) - 1 - index for index in match_cameras(names[::-1], labels, chosen)]
     if len(addresses) == 1 and backwards != indices:
         raise InputError(
-            f"Which camera is {labels[0]}? Add --cameras NAME, with one of: {', '.join(names)}."
+            f"Which camera is {labels[0]}? Name a video after its camera, or add --cameras NAME, "
+            f"with one of: {', '.join(names)}."
         )
     return [cameras[index] for index in indices]
 

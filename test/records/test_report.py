@@ -25,6 +25,7 @@ from motion_restore.records.clinic import visits
 from motion_restore.records.clinic.database import Clinic
 from motion_restore.records.clinic.intake import take_in
 from motion_restore.records.clinic.reports import visit_report
+from motion_restore.records.report.cautions import needs_care
 from motion_restore.records.report.page import render_report
 from motion_restore.records.report.plot import Plot
 from motion_restore.records.results import body_warnings
@@ -240,6 +241,18 @@ def test_a_withheld_angle_comes_with_what_to_change():
     found = cautions(on(1, squatted(100, spread_m=0.07)))
     assert any("Knee flexion (left)" in item and "Turn the left side" in item for item in found)
     assert not any("Elbow" in item for item in found)
+
+
+def test_only_what_the_report_will_say_calls_for_care():
+    idle = ["Withheld in many frames: left elbow flexion (32%). Too uncertain."]
+    assert not needs_care(on(1, squatted(100).knowing(source_warnings=idle)))
+    assert needs_care(on(1, squatted(100, spread_m=0.07)))
+    assert needs_care(on(1, judged(demo.chair_stands(2), FIVE)))
+
+
+def test_a_count_reads_well_above_a_prescription_of_one():
+    first = opening(on(1, squatted(100, 100, repetitions=1)))
+    assert re.search("2 complete, 1 prescribed.* once to 70°", first)
 
 
 def test_how_it_was_captured_is_stated_once_in_the_reports_language():

@@ -126,7 +126,7 @@ def test_two_patients_in_a_row_each_get_their_own_visit(room):
     page.get_by_title("Correct the count").click()
     page.get_by_label("True count").fill("3")
     press(page, "Save")
-    expect(page.locator("#results")).to_contain_text("3 of 2, corrected from 2")
+    expect(page.locator("#results")).to_contain_text("3 (2 prescribed), corrected from 2")
     press(page, "Repeat")
     expect(page.locator("#results")).to_contain_text("Under way")
     press(page, "Next patient")

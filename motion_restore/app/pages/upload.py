@@ -19,6 +19,7 @@ from motion_restore.records.clinic.intake import UPLOADS
 from motion_restore.records.clinic.patients import Order, Patient
 from motion_restore.records.clinic.visits import add_visit, refresh_visit
 from motion_restore.records.folders import stored_summary
+from motion_restore.records.report.cautions import needs_care
 from motion_restore.view.words import RefusalError
 
 _MOTIONS = (".csv", ".bvh", ".trc", ".c3d")
@@ -67,7 +68,7 @@ class _Upload:
         with self.clinic.transaction() as sql:
             visit_id = add_visit(sql, self.patient.id, self.clinic.relative(folder), self.recorded)
             refresh_visit(sql, visit_id, out.rename(folder))
-        job.made.append((job.subject, visit_id, bool(stored_summary(folder).get("warnings"))))
+        job.made.append((job.subject, visit_id, needs_care(stored_summary(folder))))
 
     def _measuring(self) -> list[str]:
         if self.order is None:

@@ -80,6 +80,12 @@ async function submit(form, pressed = {}) {
   if (!answer.go) form.ariaBusy = null;
 }
 
+function nameFiles() {
+  for (const input of document.querySelectorAll(".file input")) {
+    input.parentElement.lastElementChild.textContent = [...input.files].map((file) => file.name).join(", ");
+  }
+}
+
 async function poll(path) {
   try {
     const state = await (await fetch(path)).json();
@@ -97,6 +103,7 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   submit(event.target, event.submitter ?? {});
 });
+for (const name of ["change", "pageshow"]) addEventListener(name, nameFiles); // Back keeps the files
 document.addEventListener("toggle", () => showParts(held), true);
 document.addEventListener("change", ({ target }) => {
   target.closest(".cameras")?.classList.toggle("many", new FormData(target.form).getAll("source").length > 1);
@@ -114,6 +121,7 @@ for (const zone of document.querySelectorAll(".drop")) {
   zone.addEventListener("drop", (event) => {
     event.preventDefault();
     zone.control.files = event.dataTransfer.files;
+    nameFiles();
   });
 }
 for (const element of document.querySelectorAll("[data-poll]")) poll(element.dataset.poll);

@@ -83,7 +83,9 @@ class Result:
         """Return the count, with what was asked for and any correction."""
         if self.count is None:
             return ""
-        key = "result.done_of" if self.wanted else "result.done"
+        key = "result.done"
+        if self.wanted:
+            key = "result.done_of" if self.count <= self.wanted else "result.done_over"
         parts = [words(key, count=self.count, wanted=self.wanted)]
         if self.corrected is not None:
             parts.append(words("result.corrected_from", count=self.counted))

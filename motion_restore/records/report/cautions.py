@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from motion_restore.analysis.assessments.gait import CURVES
 from motion_restore.analysis.posture import POSTURE_NAMES
 from motion_restore.body.joints import SIDES
+from motion_restore.records.report import history
 from motion_restore.records.report.history import Exercised, Outcome, Summary, Tested
 from motion_restore.records.report.phrases import Phrases, number
 from motion_restore.records.results import is_body_warning
@@ -38,6 +39,12 @@ def cautions(summary: Summary, outcomes: Sequence[Outcome], say: Phrases) -> lis
         if not is_body_warning(text) and not (capture and text.startswith(_RESTATED))
     ]
     return list(dict.fromkeys(found))
+
+
+def needs_care(summary: Summary) -> bool:
+    """Whether the report has a caution or an invalid test. `warnings` also has idle joints."""
+    invalid = any(not result["valid"] for result in summary.get("assessments", ()))
+    return invalid or bool(cautions(summary, history.outcomes(summary), Phrases("en")))
 
 
 def recording_facts(summary: Summary, say: Phrases) -> Iterator[str]:

@@ -29,15 +29,15 @@ def curve_chart(done: Set, times_s: FloatArray, curves: Mapping[str | None, Curv
     limits_s = times_s[0], max(times_s[-1], times_s[0] + 1.0)
     plot = Plot(_WIDE, limits_s, round_ticks(*limits_s, 12))
     _repetitions(plot, done.repetitions)
-    for name in ("target", "limit"):
-        if asked.get(name) is not None:
-            plot.line(name, WHOLE, shown(asked[name], unit))
     breaks = np.flatnonzero(np.diff(times_s) > MAX_GAP_S) + 1
     for side, curve in curves.items():
         across_s, values, half_widths = (
             np.insert(array, breaks, np.nan) for array in (times_s, *curve)
         )
         _curve(plot, side, across_s, shown(1.0, unit) * values, shown(1.0, unit) * half_widths)
+    for name in ("target", "limit"):
+        if asked.get(name) is not None:
+            plot.line(name, WHOLE, shown(asked[name], unit))
     return plot
 
 

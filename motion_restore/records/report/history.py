@@ -106,7 +106,7 @@ class Exercised:
         asked = [Exercise(**each.entry["definition"]) for each in worked]
         return asked[0] if len({(one.target, one.limit) for one in asked}) == 1 else None
 
-    @property
+    @cached_property
     def inferred(self) -> bool:
         """Whether the exercised angle rests on a joint that was not seen."""
         at_a_peak = any(item.get("inferred") for each in self.sets for item in each.repetitions)

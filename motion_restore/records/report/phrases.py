@@ -93,9 +93,10 @@ class Phrases(Words):
         asked, unit = entry.get("definition"), entry["unit"]
         if not asked:
             return self("report.not_stored")
+        key = "report.prescribed_goal" if Exercise(**asked).goal_decides else "report.prescribed"
         parts = [
             self(
-                "report.prescribed_goal" if Exercise(**asked).goal_decides else "report.prescribed",
+                f"{key}_once" if asked["repetitions"] == 1 else key,
                 count=asked["repetitions"],
                 target=number(asked["target"], unit),
             ),
@@ -115,8 +116,9 @@ class Phrases(Words):
         """Return how many repetitions were complete, of how many, and as corrected."""
         counted, corrected = exercise.total("complete"), exercise.corrected
         asked = sum(each.entry["definition"]["repetitions"] for each in exercise.defined_sets)
-        key = "report.count" if asked else "report.count_alone"
-        text = self(key, count=counted if corrected is None else corrected, of=asked)
+        count = counted if corrected is None else corrected
+        key = "report.count" if count <= asked else "report.count_over"
+        text = self(key if asked else "report.count_alone", count=count, of=asked)
         if len(exercise.sets) > 1:
             text += self("report.sets", count=len(exercise.sets))
         if corrected is not None:

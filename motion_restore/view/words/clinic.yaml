@@ -12,6 +12,8 @@ tab:
   upload: [Upload, 업로드]
   details: [Details, 정보]
 form:
+  choose_file: [Choose…, 파일 고르기]
+  no_file: [No file, 고른 파일 없음]
   save: [Save, 저장]
   cancel: [Cancel, 취소]
   go_on: ["Yes, go on", "예, 계속"]
@@ -142,6 +144,7 @@ visit:
 result:
   count: [Repetitions, 횟수]
   done: ["{count} done", "{count}회"]
+  done_over: ["{count} ({wanted} prescribed)", "{count}회 (처방 {wanted}회)"]
   done_of: ["{count} of {wanted}", "{wanted}회 중 {count}회"]
   corrected_from: ["corrected from {count}", "고치기 전 {count}회"]
   partial: ["{count} partial", "미완 {count}회"]
@@ -242,7 +245,7 @@ library:
   files: ["Motion files, one movement in each", "동작 파일 (파일마다 동작 하나)"]
   label: ["The movement's name", 동작 이름]
   add: [Add, 추가]
-  search: [Find the likest, 비슷한 동작 찾기]
+  search: [Find similar ones, 비슷한 동작 찾기]
   unknown: [No stored movement is like it, 비슷한 동작이 없습니다]
 matcher:
   note: ["Match another program's skeleton to ours, and save the map for uploads.", 다른 프로그램의 골격을 우리 골격에 맞추고 업로드에 쓸 대응 파일을 저장합니다.]

@@ -110,7 +110,7 @@ file:
   pinhole: [Calibrate with pinhole-radtan or pinhole-equi., pinhole-radtan 또는 pinhole-equi로 보정하세요.]
   no_size: ["The calibration of camera {name} states no image size, and its optical centre {centre} does not suit images of {size}.", "카메라 {name}의 보정에 영상 크기가 없고 광학 중심 {centre}이(가) {size} 영상과 맞지 않습니다."]
   add_size: [Add the calibrated size to the file as image_width and image_height., 보정한 크기를 파일에 image_width와 image_height로 적으세요.]
-  which_camera: ["Which camera is {path}? Add --cameras NAME, with one of: {names}.", "{path}이(가) 어느 카메라의 영상인지 알 수 없습니다. 파일 이름을 다음 가운데 하나로 바꾸세요: {names}."]
+  which_camera: ["Which camera is {path}? Name a video after its camera, or add --cameras NAME, with one of: {names}.", "{path}이(가) 어느 카메라의 영상인지 알 수 없습니다. 파일 이름을 다음 가운데 하나로 바꾸세요: {names}."]
   # The records
   results: ["The results in {folder} are damaged: {cause}.", "{folder}의 결과가 손상되었습니다: {cause}."]
   library_newer: ["The library {path} has format {text}, and this program reads format {number}.", "동작 모음 {path}의 형식은 {text}인데 이 버전은 형식 {number}을(를) 읽습니다."]

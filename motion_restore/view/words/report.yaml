@@ -13,6 +13,7 @@ report:
   change: [Change since last time, 지난번 대비 변화]
   invalid: [Not valid., 유효하지 않음.]
   no_result: [No valid result, 유효한 결과 없음]
+  count_over: ["{count} complete, {of} prescribed", "{count}회 완료, 처방 {of}회"]
   count: ["{count} of {of} complete", "{of}회 중 {count}회 완료"]
   count_alone: ["{count} complete", "{count}회 완료"]
   sets: [", {count} sets", ", {count}세트"]
@@ -30,6 +31,8 @@ report:
   no_repetition: [No repetition was counted, 집계된 동작 없음]
   prescription: [Prescription, 처방]
   prescribed: ["{count} times to {target}", "{target}까지 {count}회"]
+  prescribed_once: ["once to {target}", "{target}까지 1회"]
+  prescribed_goal_once: [once to the goal, 목표 지점까지 1회]
   prescribed_goal: ["{count} times to the goal", "목표 지점까지 {count}회"]
   side_left: [left side, 왼쪽]
   side_right: [right side, 오른쪽]
@@ -125,9 +128,10 @@ report:
     - The set ended after twice the prescribed attempts.
     - 처방 횟수의 두 배를 시도한 뒤 세트가 끝났습니다.
   ended_skipped: [The set was skipped., 세트를 건너뛰었습니다.]
+  numbered: [The numbers above are the repetitions., 위의 숫자는 반복 번호입니다.]
   curve_axes:
-    - "{measure} ({unit}) against time (s). The numbers above are the repetitions."
-    - "시간(초)에 따른 {measure}({unit}). 위의 숫자는 반복 번호입니다."
+    - "{measure} ({unit}) against time (s)."
+    - "시간(초)에 따른 {measure}({unit})."
   trend_axes: ["{figure} ({unit}) against the date.", "날짜에 따른 {figure}({unit})."]
   unit_deg: [degrees, 도]
   unit_m: [cm, cm]
