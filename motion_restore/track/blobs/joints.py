@@ -1,6 +1,7 @@
 """From the centres of blobs to joints. A wrist or ankle is where a blob meets its limb."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -24,6 +25,10 @@ _MAX_CUFF_M = 0.14
 _CUFF_TIME_S = 0.04
 _SAME_T_POSE_S = 1.0
 _MIN_SURENESS = 0.3
+
+# At full confidence. A blob that was mistaken looks as sure as any, so these allow for some.
+_VARIANCES_M2 = np.where(np.isin(range(JOINT_COUNT), MIDDLES[2:]), 0.035, 0.025) ** 2
+_LEAST_CONFIDENCE = 0.05
 
 _ANKLE_ABOVE_FOOT = 0.02  # of stature, from the middle of a shoe
 
@@ -69,7 +74,9 @@ class JointPlacer:
         predicted = blobs.source == Source.PREDICTED
         predicted[ENDS] = predicted[MIDDLES] = predicted[TIPS]
         points.source[predicted & points.known] = Source.PREDICTED
-        return points
+        variances_m2 = _VARIANCES_M2 / np.maximum(points.confidence, _LEAST_CONFIDENCE)
+        variances_m2[~points.known] = np.nan
+        return replace(points, covariances_m2=variances_m2[:, None, None] * np.eye(3))
 
     def _measure(self, points: Points, t_pose: bool, dt_s: float) -> None:
         """Learn from the latest T-pose alone. Later, every error looks like a longer limb."""

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from motion_restore.arrays import FloatArray
+from motion_restore.arrays import BoolArray, FloatArray
 from motion_restore.track.fit.terms import (
     BUILD_SIZE,
+    ENDS,
     HIPS,
     LINKS,
     SHANKS,
@@ -25,9 +26,10 @@ _STRETCH_LIMIT = 3.0
 _BY_LENGTH = -np.eye(len(LINKS), BUILD_SIZE)
 
 _KNOCK_RAD = 0.04  # a straight knee's sideways bend
-_HIP_TWIST_RAD = 0.35
+_HIP_TWIST_RAD, _UNSEEN_HIP_TWIST_RAD = 0.35, 0.2
 _HINGE_LIMIT = 4.0
 _OVERSTRETCH_RAD = 0.1
+_STANCES_RAD, _STANCE_SPREAD_RAD, _STANCE_LIMIT = np.array([0.08, -0.08]), 0.15, 2.0
 
 _EACH = np.eye(len(LINKS))
 _BENDS = np.tile(_EACH[SHANKS] - _EACH[THIGHS], (2, 1))
@@ -45,7 +47,7 @@ def lengths(figure: Figure, lengths_m: FloatArray) -> Terms:
     return Terms(SPANS, figure.directions, stretches_m, weights, _BY_LENGTH)
 
 
-def knees(figure: Figure) -> Terms:
+def knees(figure: Figure, alone: BoolArray) -> Terms:
     """Return terms for each knee: it bends about the hips' axis, give or take the hip's twist.
 
     A detector cannot tell where along a straight leg the knee is. Two views that choose
@@ -58,10 +60,22 @@ def knees(figure: Figure) -> Terms:
     gradients = np.concatenate([axes, cross(axes, thighs)])
     residuals = inner(gradients.reshape(2, 2, 3), shanks - thighs)
     aside, flexed = residuals
-    spreads = np.hypot(_KNOCK_RAD, _HIP_TWIST_RAD * flexed)
+    twists_rad = np.where(alone[ENDS[THIGHS]], _UNSEEN_HIP_TWIST_RAD, _HIP_TWIST_RAD)
+    spreads = np.hypot(_KNOCK_RAD, twists_rad * flexed)
     weights = np.array([tolerant(aside, spreads, _HINGE_LIMIT), (flexed < 0) / _OVERSTRETCH_RAD])
     weights *= figure.present[THIGHS] * figure.present[SHANKS] * figure.present[TRUNK]
     return Terms(_BENDS @ figure.turns, gradients, residuals.ravel(), weights.ravel())
+
+
+def stance(figure: Figure, alone: BoolArray) -> Terms:
+    """Return a term for each thigh whose knee one view `alone` sees: it is near the sagittal plane."""
+    thighs, left = figure.directions[THIGHS], figure.directions[HIPS]
+    aside = thighs @ left
+    weights = tolerant(aside - _STANCES_RAD, _STANCE_SPREAD_RAD, _STANCE_LIMIT)
+    weights *= figure.present[THIGHS] * figure.present[HIPS] * alone[ENDS[THIGHS]]
+    return Terms(
+        figure.turns[THIGHS], left - aside[:, None] * thighs, aside - _STANCES_RAD, weights
+    )
 
 
 def girdles(figure: Figure) -> Terms:

@@ -131,6 +131,11 @@ class Evidence:
         agreement = inner(figure.directions, self._sights) * self._sines * self._sureness
         return np.asarray(agreement.sum(axis=0) < _REVERSED)
 
+    def depth_misses(self, figure: Figure) -> FloatArray:
+        """Return [links]: how far the sine of each one's angle out of the image is from the guess."""
+        misses = inner(figure.directions, self._sights) - self._sines
+        return np.asarray((misses * self._sureness).sum(axis=0))
+
     def sights(self) -> FloatArray:
         """Return [links, 3]: the line of sight to each one, in its surest view."""
         return np.asarray(self._sights[self._sureness.argmax(axis=0), np.arange(len(ENDS))])

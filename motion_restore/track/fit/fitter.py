@@ -69,6 +69,7 @@ class BodyFit:
             self._build.forget()
             self._followed[:] = False
         self._followed &= placed
+        self._was_followed = self._followed.copy()
         nearness = everything.nearness(_SLACK)
         self._fit(views, nearness, placed, now.time_s, dt_s)
 
@@ -105,7 +106,7 @@ class BodyFit:
         alone = placed & (views.surest[0] < SURE)
         self._lend_support(views, figure.joints_m, alone, dt_s)
         noise = self._noise if len(views) > 1 else 1.0
-        problem = Problem(Evidence(views, figure, noise), self._support)
+        problem = Problem(Evidence(views, figure, noise), self._support, alone)
         steps = _STEPS if warm else _FIRST_STEPS
         figure, values = settle(problem.with_past, figure, self._build, steps)
         self._joints_m, self._followed = figure.joints_m, placed.copy()
@@ -142,11 +143,15 @@ class BodyFit:
         pose_m2, covariance, values = posterior(terms, values, self._build)
         self._build.learn(covariance, values, age_s)
         self._build.compare(figure, age_s)
+        before_m2 = self._covariances_m2 - self._shared_m2
         own_m2, self._shared_m2 = spread.joint_covariances_m2(pose_m2, self._followed, self._noise)
         own_m2 += spread.end_on_covariances_m2(figure, sights := problem.evidence.sights(), alone)
         own_m2 += spread.elbow_depth_covariances_m2(figure, sights, alone)
+        misses = problem.evidence.depth_misses(figure)
+        own_m2 += spread.depth_miss_covariances_m2(figure, sights, misses, alone)
         own_m2 += spread.folded_knee_covariances_m2(figure)
         own_m2 += spread.guessed_hips_covariances_m2(figure, self._followed)
+        own_m2 = spread.lingering_m2(before_m2, own_m2, age_s, alone & self._was_followed)
         self._covariances_m2 = own_m2 + self._shared_m2
 
     def _landmarks_m(self, views: Views, nearness: Nearness) -> FloatArray:

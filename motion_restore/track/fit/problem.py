@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from motion_restore.arrays import FloatArray
+from motion_restore.arrays import BoolArray, FloatArray
 from motion_restore.track.fit import anatomy
 from motion_restore.track.fit.evidence import Evidence
 from motion_restore.track.fit.support import Support
@@ -15,6 +15,7 @@ class Problem:
 
     evidence: Evidence
     support: Support | None
+    alone: BoolArray
 
     def instant(self, figure: Figure, values: FloatArray) -> list[Terms]:
         """Return the terms of this instant by itself."""
@@ -22,7 +23,8 @@ class Problem:
             self.evidence.rays(figure),
             self.evidence.depths(figure),
             anatomy.lengths(figure, values[LENGTHS]),
-            anatomy.knees(figure),
+            anatomy.knees(figure, self.alone),
+            anatomy.stance(figure, self.alone),
             anatomy.girdles(figure),
         ]
         if self.support and self.support.planted.any():

@@ -63,17 +63,18 @@ class Screen:
             stands, self._slipped_s[:], self._moves_m[:] = False, 0.0, np.inf
         else:
             joints = views.part(JOINT_ROWS)
-            misses_m = joints.misses_m(track_m)
-            if self._slipped_s.any() or (misses_m * joints.weights > _JUMP_M)[self._kept].any():
+            jumped = joints.misses_m(track_m) * joints.weights > _JUMP_M
+            if self._slipped_s.any() or jumped[self._kept].any():
                 slipped, swapped = self._slips(joints, track_m, dt_s)
                 if stands := slipped.any():  # a review would take a slip for another view's swap
                     self._swaps = self._swaps ^ swapped
                     views = seen.swapped(self._swaps).weighted(~(slipped @ _EXTREMITIES))
-            self._moves_m = misses_m[:, _ENDS]
         if not stands:
             self._seeing, self._reviewed_s = seeing, keypoints[0].time_s
             self._kept, self._swaps = self._screen.judge(seen, track_m, max(dt_s, age_s))
             views = seen.swapped(self._swaps)
+        if track_m is not None:  # a swap that was undone is no move
+            self._moves_m = seen.swapped(self._swaps).part(JOINT_ROWS).misses_m(track_m)[:, _ENDS]
         return (views if self._present.all() else views.weighted(self._present)).only(self._kept)
 
     def _slips(

@@ -1,5 +1,7 @@
 """From the covariance of the whole fit to one for each joint."""
 
+import math
+
 import numpy as np
 
 from motion_restore.arrays import BoolArray, FloatArray
@@ -29,7 +31,9 @@ _KNEES = [leg.middle for leg in LEGS.values()]
 _FOLDED_KNEE_M = 0.022  # at a right angle or more, where flesh hides where the leg's joints are
 _GUESSED_HIPS_M = np.array([0.07, 0.02, 0.05])  # forward, leftward and along the trunk
 _FOREARMS = np.arange(len(ENDS))[LOWERS][: len(ARMS)]
-_UNSEEN_BEND_SHARE = 0.35
+_UNSEEN_BEND_SHARE, _LONE_ELBOW_M = 0.35, 0.015
+_DEPTH_MISS_SHARES = per_link((0.0,) * 4, (0.35,) * 3, (0.35,) * 3)
+_LINGER_S = 0.2
 _FAIR_MISS_M, _DISPUTED_SHARE = 0.03, 0.4
 _END_ON_RAD = per_link((0.0, 0.0, 0.0, 0.0), (0.3, 0.3, 0.0), (0.15, 0.15, 0.0))
 
@@ -122,4 +126,28 @@ def elbow_depth_covariances_m2(figure: Figure, sights: FloatArray, alone: BoolAr
     steps_m = (_UNSEEN_BEND_SHARE * unseen_m * guessed)[:, None] * sights
     covariances_m2 = np.zeros((JOINT_COUNT, 3, 3))
     covariances_m2[ENDS[_FOREARMS]] = steps_m[:, :, None] * steps_m[:, None, :]
+    elbows = STARTS[_FOREARMS]
+    covariances_m2[elbows] = _LONE_ELBOW_M**2 * alone[elbows, None, None] * np.eye(3)
     return covariances_m2
+
+
+def depth_miss_covariances_m2(
+    figure: Figure, sights: FloatArray, misses: FloatArray, alone: BoolArray
+) -> FloatArray:
+    """Return [20, 3, 3] to add where the fit and the network differ on a limb's depth."""
+    steps_m = (_DEPTH_MISS_SHARES * misses * figure.lengths_m * alone[ENDS])[:, None] * sights
+    covariances_m2 = np.zeros((JOINT_COUNT, 3, 3))
+    np.add.at(covariances_m2, ENDS, steps_m[:, :, None] * steps_m[:, None, :])
+    return covariances_m2
+
+
+def lingering_m2(
+    before_m2: FloatArray, now_m2: FloatArray, age_s: float, which: BoolArray
+) -> FloatArray:
+    """Return [20, 3, 3]: `now_m2`, where the doubts of the joints `which` only slowly shrink.
+
+    One view's depth is carried from frame to frame, and its error with it.
+    """
+    shrunk = np.trace(before_m2 - now_m2, axis1=1, axis2=2) > 0
+    kept = math.exp(-age_s / _LINGER_S) * (which & shrunk)
+    return np.asarray(now_m2 + kept[:, None, None] * (before_m2 - now_m2))
