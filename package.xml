@@ -6,6 +6,9 @@
   <maintainer email="maintainers@example.org">The motion_restore authors</maintainer>
   <license file="LICENSE">Apache-2.0</license>
 
+  <build_depend>python3-dev</build_depend>
+  <build_depend>python3-numpy</build_depend>
+
   <!-- setup.py lists the Python libraries, several of which have no rosdep key. -->
   <exec_depend>ament_index_python</exec_depend>
   <exec_depend>builtin_interfaces</exec_depend>

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from setuptools import find_packages, setup
+import numpy
+from setuptools import Extension, find_packages, setup
 
 NAME = "motion_restore"
 NODES = sorted(path.stem for path in Path(NAME, "ros", "nodes").glob("[!_]*.py"))
@@ -16,7 +17,27 @@ def files_in(folder: str) -> list[str]:
 def package_files() -> list[str]:
     """Return everything in the Python package that is not code, relative to it."""
     files = (path for path in Path(NAME).rglob("*") if path.is_file())
-    return sorted(str(p.relative_to(NAME)) for p in files if p.suffix not in (".py", ".pyc"))
+    return sorted(str(p.relative_to(NAME)) for p in files if p.suffix not in (".py", ".pyc", ".so"))
+
+
+def compiled_modules() -> list[Extension]:
+    """Return a module for each `native.cpp`, which holds its package's work for every frame."""
+    return [
+        Extension(
+            ".".join(source.with_suffix("").parts),
+            [str(source)],
+            depends=sorted(map(str, Path(NAME).rglob("*.hpp"))),
+            include_dirs=[".", numpy.get_include()],
+            extra_compile_args=[
+                "-std=c++17",
+                "-O3",
+                "-g0",
+                "-fno-math-errno",
+                "-fvisibility=hidden",
+            ],
+        )
+        for source in sorted(Path(NAME).rglob("native.cpp"))
+    ]
 
 
 setup(
@@ -26,6 +47,7 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.10",
     packages=find_packages(include=[NAME, f"{NAME}.*"]),
+    ext_modules=compiled_modules(),
     package_data={NAME: package_files()},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),

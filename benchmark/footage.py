@@ -9,7 +9,7 @@ import numpy as np
 from benchmark import flat
 from benchmark.cmu import RATE_HZ, TEST_SUBJECTS, trials
 from benchmark.public import data_path
-from motion_restore.body.joints import Joint
+from motion_restore.body.joints import GIRDLES, Joint
 from motion_restore.body.keypoints import Keypoints
 from motion_restore.body.motion import Motion
 from motion_restore.body.points import Points
@@ -18,7 +18,6 @@ from motion_restore.camera.rig import Rig
 from motion_restore.checks.setup import inspect_setup
 from motion_restore.formats.calibration import read_calibration, write_calibration
 from motion_restore.formats.joints_csv import read_joints
-from motion_restore.ik.bones import GIRDLES
 from motion_restore.ik.solver import IkSettings
 from motion_restore.pipeline.chain import Chain, pair
 from motion_restore.pipeline.detection import Detection

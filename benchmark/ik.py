@@ -18,9 +18,9 @@ from motion_restore.body.skeleton import Skeleton
 from motion_restore.filters.smoother import SmootherSettings
 from motion_restore.ik.circles import Circles
 from motion_restore.ik.fit import ENDS, MIDDLES
+from motion_restore.ik.native import depth_in_torso_m
 from motion_restore.ik.restoration import restore
 from motion_restore.ik.sizer import MAX_GAP_S
-from motion_restore.ik.torso import depth_in_torso_m
 from motion_restore.pipeline.chain import Chain
 from motion_restore.vectors import across, dot, unit
 

@@ -11,5 +11,6 @@ ByteArray = NDArray[np.uint8]
 
 def median(values: FloatArray) -> float:
     """Return the median of the finite values, or NaN if there are none."""
-    known = values[np.isfinite(values)]
-    return float(np.median(known)) if len(known) else np.nan
+    known = np.sort(values[np.isfinite(values)])  # NumPy's own is slow on a few values
+    count = len(known)
+    return float(known[(count - 1) // 2] + known[count // 2]) / 2 if count else np.nan

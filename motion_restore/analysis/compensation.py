@@ -44,8 +44,8 @@ def _trunk_side_lean(rest: Segments, body: Segments, side: str) -> FloatArray:
 
 
 def _twist(body: Segments) -> FloatArray:
-    turned = Axes.from_up(body.trunk, body.hips).hanging(body.shoulders)
-    return np.asarray(np.arctan2(turned[..., 0], turned[..., 1]))
+    forward, left, _ = Axes.from_up(body.trunk, body.hips)
+    return np.asarray(np.arctan2(inner(body.shoulders, forward), inner(body.shoulders, left)))
 
 
 def _pelvic_drop(rest: Segments, body: Segments, side: str) -> FloatArray:

@@ -3,11 +3,11 @@
 import math
 from typing import NamedTuple
 
-from motion_restore.body.joints import ARMS, LEGS, MIRROR, SIDES, Joint
+from motion_restore.body.joints import ARMS, LEGS, LIMBS, MIRROR, SIDES, Joint
 
 
 class Measure(NamedTuple):
-    """A measure of the left side, or of the trunk or the neck. `angles` has its geometry.
+    """A measure of the left side, or of the trunk or the neck. `angles.hpp` has its geometry.
 
     It shows best from the `view`: the `side`, the `front`, or `any`. A value beyond `possible_deg`
     is a tracking fault, and condemns the measures of the same joint with it. An `upright` measure
@@ -68,6 +68,15 @@ POSTURE_NAMES = tuple(MEASURES)
 LIMB_MEASURES = tuple(name.removeprefix("left_") for name in MEASURES if name.startswith("left_"))
 AXIAL_MEASURES = tuple(name for name in MEASURES if not name.startswith(SIDES))
 TRUNK_MEASURES, NECK_MEASURES = tuple(_TRUNK_MEASURES), tuple(_NECK)
+
+TOGETHER = (
+    *([joint] for joint in (Joint.PELVIS, Joint.SPINE, Joint.NECK)),
+    *([limb.root] for limb in LIMBS),
+    [limb.middle for limb in LIMBS],
+    [limb.end for limb in LIMBS],
+    [Joint.HEAD, *(limb.tip for limb in LIMBS)],
+)
+"""Joints that are nudged at once, which halves the work. No measure may rest on two of a group."""
 
 
 def unit_of(name: str) -> str:

@@ -6,23 +6,28 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from motion_restore.analysis import angles
+from motion_restore.analysis import native
 from motion_restore.analysis.measures import (
     AXIAL_MEASURES,
     LIMB_MEASURES,
     MEASURES,
     NECK_MEASURES,
     POSTURE_NAMES,
+    TOGETHER,
     TRUNK_MEASURES,
     unit_of,
 )
-from motion_restore.analysis.nudges import MOMENT_S, nudges_m
-from motion_restore.analysis.segments import Segments
-from motion_restore.analysis.swing import RisingPlane, wrapped
 from motion_restore.analysis.withholding import REASONS, reasons_to_withhold
 from motion_restore.arrays import BoolArray, FloatArray, IntArray
-from motion_restore.body.joints import JOINT_COUNT, LEGS, MIRROR, SIDES
+from motion_restore.body.joints import JOINT_COUNT, LEGS, SIDES, Joint
 from motion_restore.body.points import Points, Source
+from motion_restore.body.proportions import (
+    ANKLE_HEIGHT_RATIO,
+    BALL_HEIGHT_RATIO,
+    DEFAULT_HEIGHT_M,
+    FOOT_SLOPE_RAD,
+    LENGTH_RATIOS,
+)
 from motion_restore.stamped import Stamped
 
 __all__ = [
@@ -49,11 +54,18 @@ _TO_READABLE = np.where(_IS_ANGLE, 180 / np.pi, 1.0)
 _TILTED = _IS_ANGLE & [measure.upright for measure in MEASURES.values()]
 _FACE_VARIANCES = np.isin(POSTURE_NAMES, NECK_MEASURES) * _FACE_SPREAD_RAD**2
 _NEEDS = np.array([np.isin(range(JOINT_COUNT), each.joints) for each in MEASURES.values()]).T
-_REFLECTION = np.array([[1.0], [-1.0], [1.0]])
-# Each column is a measure of the body as seen, or for the right side, of its mirror image.
-_UNSIDED = [*LIMB_MEASURES, *AXIAL_MEASURES]
-_ROWS = [_UNSIDED.index(name.removeprefix("left_").removeprefix("right_")) for name in MEASURES]
-_COLUMNS = 2 * np.array(_ROWS) + [name.startswith("right_") for name in MEASURES]
+_GROUPS = np.array([[joint in group for group in TOGETHER].index(True) for joint in Joint], float)
+_FOOT = np.array(
+    [
+        LENGTH_RATIOS[Joint.LEFT_ANKLE],
+        ANKLE_HEIGHT_RATIO,
+        BALL_HEIGHT_RATIO,
+        FOOT_SLOPE_RAD,
+        DEFAULT_HEIGHT_M,
+    ]
+)
+_AS_MEASURED = [*(f"{side}_{name}" for side in SIDES for name in LIMB_MEASURES), *AXIAL_MEASURES]
+_COLUMNS = np.array([_AS_MEASURED.index(name) for name in MEASURES])
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +113,7 @@ class PostureAnalyzer:
     """
 
     def __init__(self) -> None:
-        self._planes = [RisingPlane() for _ in SIDES]
+        self._planes = np.zeros((len(SIDES), 4))
 
     def step(self, points: Points) -> Posture:
         """Return the posture. A joint with confidence 0 is unseen, wherever it was placed."""
@@ -123,40 +135,23 @@ class PostureAnalyzer:
         landmarks_m = np.array([points.landmarks_m for points in frames])
         tilts_rad = np.array([points.tilt_spread_rad for points in frames])
 
-        measured = self._measure(joints_m + nudges_m(velocities_m_s, covariances_m2), landmarks_m)
-        values, changes = measured[0], wrapped(measured[1:] - measured[0])
+        planes = native.rising_planes(joints_m, self._planes)
+        self._planes = planes[-1]
+        measured = native.measure(
+            joints_m, velocities_m_s, covariances_m2, landmarks_m, planes, _FOOT, _GROUPS
+        )
+        values, rates, variances = np.take(measured, _COLUMNS, axis=2)
 
         unstated = seen & np.isnan([covariances_m2[..., 0, 0], velocities_m_s[..., 0]])
         stands_in, on_a_guess, no_spread, no_rate = np.array([~seen, guessed, *unstated]) @ _NEEDS
         inferred = stands_in | on_a_guess
-        variances = np.fmax(changes[1:] ** 2, 0.0).sum(axis=0) + _FACE_VARIANCES
+        variances += _FACE_VARIANCES
         added = stands_in * _STAND_IN_SPREAD_RAD**2 + _TILTED * tilts_rad[:, None] ** 2
         variances = np.where(no_spread, np.where(added > 0, added, np.nan), variances + added)
         half_widths = _DEVIATIONS_95 * np.sqrt(variances)
-        rates = np.where(no_rate, np.nan, changes[0] / MOMENT_S)
+        rates[no_rate] = np.nan
 
         reasons = reasons_to_withhold(values, half_widths, inferred, tilts_rad)
         numbers = np.where(reasons == 0, [values, half_widths, rates], np.nan)
         rows = zip(frames, *numbers, inferred & (reasons == 0), reasons, strict=True)
         return [Posture(points.stamp_ns, *row) for points, *row in rows]
-
-    def _measure(self, bodies_m: FloatArray, landmarks_m: FloatArray) -> FloatArray:
-        """Map [bodies, frames, 20, 3], of which the first is as seen, to each one's measures."""
-        shape = len(SIDES), *bodies_m.shape[:2]
-        coordinates_m = bodies_m.reshape(-1, JOINT_COUNT, 3).transpose(1, 2, 0)
-        both_m = np.empty((JOINT_COUNT, 3, len(SIDES), shape[1] * shape[2]))  # long rows are quick
-        both_m[:, :, 0] = coordinates_m
-        both_m[:, :, 1] = both_m[MIRROR, :, 0] * _REFLECTION
-        body = Segments(both_m.reshape(JOINT_COUNT, 3, -1).transpose(2, 0, 1))
-        upper_arms = angles.upper_arm(body)
-        arms = zip(self._planes, upper_arms.reshape(*shape, 3)[:, 0], strict=True)
-        held_rad = np.array([[plane.step(bone) for bone in bones] for plane, bones in arms])
-        faces = np.tile(angles.face(landmarks_m).swapaxes(1, 2), shape[0] * shape[1])
-        measures = (
-            angles.arm_angles(body, upper_arms, held_rad.repeat(shape[1], axis=0).ravel())
-            | angles.leg_angles(body)
-            | angles.trunk_angles(body)
-            | angles.neck_angles(body, faces.swapaxes(1, 2))
-        )
-        table = np.array([measures[name] for name in _UNSIDED]).reshape(-1, *shape[1:])
-        return np.asarray(table[_COLUMNS].transpose(1, 2, 0))

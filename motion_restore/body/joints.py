@@ -81,6 +81,12 @@ PARENTS = _parents()
 MIRROR = _mirror()
 """Each joint's twin on the other side of the body."""
 
+GIRDLES = {
+    Joint.NECK: [Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER],
+    Joint.PELVIS: [Joint.LEFT_HIP, Joint.RIGHT_HIP],
+}
+"""The joints that lie midway between two others."""
+
 HALVES = np.array([np.isin(range(JOINT_COUNT), [*limbs.values()]) for limbs in (ARMS, LEGS)])
 """[2, 20]: which joints belong to the arms, and which to the legs."""
 

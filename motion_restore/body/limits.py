@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motion_restore.arrays import FloatArray, IntArray
+from motion_restore.body import native
 from motion_restore.body.joints import JOINT_COUNT, JOINT_NAMES
 from motion_restore.body.proportions import FOOT_SLOPE_RAD
 
@@ -78,9 +79,6 @@ UPPER_RAD: FloatArray = np.radians(_RANGES_DEG)[..., 1]
 
 _SPLIT = np.array([joint.middle_deg is not None for joint in ARTICULATIONS], np.float64)
 _MIDDLE_RAD = np.radians([joint.middle_deg or 0.0 for joint in ARTICULATIONS])
-_MIDDLE = _SPLIT[:, None] * np.column_stack(
-    [np.sin(_MIDDLE_RAD), np.zeros(JOINT_COUNT), np.cos(_MIDDLE_RAD)]
-)
 
 
 def _hinge_axes() -> FloatArray:
@@ -99,9 +97,10 @@ HINGE_ANGLES = [0, 1, 0, 2]
 HINGE_SHARES: FloatArray = 1 - _SPLIT[:, None] * [0.5, 0.0, -0.5, 0.0] - [0.0, 0.0, 1.0, 0.0]
 """[20, 4]: by what share of that angle."""
 
-_ALONG = HINGE_AXES[..., :, None] * HINGE_AXES[..., None, :]
-_AROUND = np.cross(np.eye(3), HINGE_AXES[..., None, :])
-_ACROSS_AXIS = np.eye(3) - _ALONG
+_SHARES_OF_ANGLES = HINGE_SHARES[..., None] * np.eye(3)[HINGE_ANGLES]
+_COLUMNS = BASES, LOWER_RAD, UPPER_RAD, _SPLIT, _MIDDLE_RAD, HINGE_AXES, _SHARES_OF_ANGLES
+TABLE: FloatArray = np.hstack([column.reshape(JOINT_COUNT, -1) for column in _COLUMNS])
+"""All of the above for compiled code: each row is an `Articulation` of `limits.hpp`."""
 
 
 class JointGroup:
@@ -110,19 +109,11 @@ class JointGroup:
     def __init__(self, joints: IntArray | list[int]) -> None:
         self.joints = np.array(joints)
         self.lower_rad, self.upper_rad = LOWER_RAD[joints], UPPER_RAD[joints]
-        self._bases, self._middle = BASES[joints], _MIDDLE[joints]
-        self._middle_rad, self._gain = _MIDDLE_RAD[joints], 1 + _SPLIT[joints]
-        self._shares = HINGE_SHARES[joints]
-        self._rodrigues = _ALONG[joints], _ACROSS_AXIS[joints], _AROUND[joints]
+        self._rows = TABLE[joints]
 
     def aim(self, directions: FloatArray) -> FloatArray:
         """Return the untwisted angles [..., n, 3] that swing the bones to unit [..., n, 3]."""
-        halfway = (self._bases @ directions[..., None])[..., 0] + self._middle
-        first, second, bone = halfway[..., 0], halfway[..., 1], halfway[..., 2]
-        angles_rad = np.zeros(halfway.shape)
-        angles_rad[..., 0] = self._gain * np.arctan2(first, bone) - self._middle_rad
-        angles_rad[..., 1] = self._gain * np.arctan2(second, np.hypot(first, bone))
-        return angles_rad
+        return native.aim(self._rows, directions)
 
     def clamp(self, angles_rad: FloatArray) -> FloatArray:
         """Return the nearest angles [..., n, 3] that are within the limits."""
@@ -130,19 +121,11 @@ class JointGroup:
 
     def rotations(self, angles_rad: FloatArray) -> FloatArray:
         """Map angles [..., n, 3] to each joint's rotation into its parent, [..., n, 3, 3]."""
-        hinges_rad = (angles_rad.take(HINGE_ANGLES, axis=-1) * self._shares)[..., None, None]
-        along, across, around = self._rodrigues
-        turns = along + np.cos(hinges_rad) * across + np.sin(hinges_rad) * around
-        pairs = turns[..., ::2, :, :] @ turns[..., 1::2, :, :]
-        return np.asarray(pairs[..., 0, :, :] @ pairs[..., 1, :, :])
+        return native.rotation(self._rows, angles_rad)
 
     def angles(self, rotations: FloatArray) -> FloatArray:
         """Map rotations [..., n, 3, 3] to angles [..., n, 3], whether within the limits or not."""
-        angles_rad = self.aim((rotations @ self._bases[:, 2, :, None])[..., 0])
-        twists = self.rotations(angles_rad).swapaxes(-1, -2) @ rotations
-        first = (self._bases @ twists @ self._bases[:, 0, :, None])[..., 0]
-        angles_rad[..., 2] = np.arctan2(first[..., 1], first[..., 0])
-        return angles_rad
+        return native.angles(self._rows, rotations)
 
 
 ALL_JOINTS = JointGroup(np.arange(JOINT_COUNT))

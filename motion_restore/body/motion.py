@@ -52,13 +52,26 @@ class Motion:
         """Yield each frame. A joint that has a position has full confidence."""
         known = np.isfinite(self.positions_m.sum(axis=2))
         sources = np.maximum(0 if self.source is None else self.source, Source.MEASURED) * known
-        fields = {name: rows for name in _CARRIED if (rows := getattr(self, name)) is not None} | {
-            "positions_m": np.where(known[..., None], self.positions_m, np.nan),
-            "confidence": known.astype(np.float64),
-            "source": sources.astype(np.uint8),
-        }
-        for time_s, *row in zip(self.times_s.tolist(), *fields.values(), strict=True):
-            yield Points(to_ns(time_s), **dict(zip(fields, row, strict=True)))
+        count, blank = len(self), Points.missing(0)
+
+        def rows(name: str) -> FloatArray:
+            """Frames share one read-only row of what is not stated."""
+            stated, unstated = getattr(self, name, None), getattr(blank, name)
+            shape = count, *np.shape(unstated)
+            return np.broadcast_to(unstated, shape) if stated is None else np.asarray(stated)
+
+        yield from map(
+            Points,
+            map(to_ns, self.times_s.tolist()),
+            np.where(known[..., None], self.positions_m, np.nan),
+            known.astype(np.float64),
+            sources.astype(np.uint8),
+            rows("covariances_m2"),
+            rows("velocities_m_s"),
+            rows("landmarks_m"),
+            rows("shared_covariance_m2"),
+            rows("tilt_spread_rad").tolist(),
+        )
 
     def __len__(self) -> int:
         return len(self.times_s)

@@ -38,6 +38,9 @@ _ROWS = [_BONES[name.rpartition("_")[2]] for name in JOINT_NAMES]
 LENGTH_RATIOS: FloatArray = np.array([ratio for ratio, _ in _ROWS])
 """[20]: the bone that ends at each joint, as a share of stature."""
 
+BALL_HEIGHT_RATIO = ANKLE_HEIGHT_RATIO - LENGTH_RATIOS[Joint.LEFT_FOOT] * np.sin(FOOT_SLOPE_RAD)
+"""The height of the ball's joint above a flat sole, as a share of stature."""
+
 REST_DIRECTIONS: FloatArray = np.array([direction for _, direction in _ROWS])
 """[20, 3]: the unit vector from each joint's parent to the joint, at rest."""
 REST_DIRECTIONS[[Joint.RIGHT_SHOULDER, Joint.RIGHT_HIP]] *= -1

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from motion_restore.arrays import FloatArray
+from motion_restore.vectors import unit
 
 # OpenCV's default of 5 iterations leaves pixels of error in the corners of a wide lens.
 _UNDISTORT_UNTIL = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 30, 1e-4)
@@ -58,17 +59,16 @@ class Camera:
     def normalise(self, pixels: FloatArray) -> FloatArray:
         """Map pixels [..., 2] to undistorted (x/z, y/z) in the camera's frame. NaN stays NaN."""
         flat = np.asarray(pixels, np.float64).reshape(-1, 1, 2)
-        normalised = np.full((len(flat), 2), np.nan)
-        known = np.isfinite(flat).all(axis=(1, 2))
-        if known.any():
-            normalised[known] = self._undistort(flat[known]).reshape(-1, 2)
-        return normalised.reshape(pixels.shape)
+        if not len(flat):
+            return np.zeros(pixels.shape)
+        # A fisheye's solver gives a number even for NaN, which the product turns back.
+        return np.asarray(self._undistort(flat) + 0 * flat).reshape(pixels.shape)
 
     def rays(self, pixels: FloatArray) -> FloatArray:
         """Map pixels [..., 2] to unit directions [..., 3] in the world, from `position_m`."""
         normalised = self.normalise(pixels)
         rays = normalised @ self.world_to_camera[:2] + self.world_to_camera[2]
-        return np.asarray(rays / np.sqrt((rays * rays).sum(axis=-1, keepdims=True)))
+        return unit(rays)
 
     def _undistort(self, pixels: FloatArray) -> FloatArray:
         if self.fisheye:

@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from motion_restore.arrays import FloatArray
+from motion_restore.camera import native
 from motion_restore.camera.model import Camera
 
-_IDENTITY = np.eye(3)
+_VIEWS_FIRST = [(0, 1), (0, -1), (0,), (-1,)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,21 +52,13 @@ class Rig:
 
         Minimises sum_v w_v |(I - d_v d_v^T)(x - c_v)|^2 for directions d and centres c.
         """
-        seen = np.isfinite(rays[..., 0])
-        weights = np.where(seen, 1.0 if weights is None else weights, 0.0)
-        rays = np.where(seen[..., None], rays, 0.0)
-        across = weights[..., None, None] * (_IDENTITY - rays[..., :, None] * rays[..., None, :])
-        target = np.einsum("v...ij,vj->...i", across, self.positions_m)
-        # The tiny ridge keeps the system solvable for parallel or absent rays.
-        points_m = np.linalg.solve(across.sum(axis=0) + 1e-12 * _IDENTITY, target[..., None])
-        enough = (weights > 0).sum(axis=0) >= 2
-        return np.where(enough[..., None], points_m[..., 0], np.nan)
+        weights = np.ones(rays.shape[:-1]) if weights is None else weights
+        return native.intersect(self.positions_m, rays, weights, axes=_VIEWS_FIRST)
 
     def misses_m(self, rays: FloatArray, points_m: FloatArray) -> FloatArray:
         """Return [views, ...]: how far each of rays [views, ..., 3] passes from points [..., 3]."""
-        towards_m = points_m - self.positions_m.reshape(-1, *[1] * (rays.ndim - 2), 3)
-        across_m = towards_m - rays * (towards_m * rays).sum(axis=-1, keepdims=True)
-        return np.asarray(np.sqrt((across_m * across_m).sum(axis=-1)))
+        origins_m = self.positions_m.reshape(-1, *[1] * (rays.ndim - 2), 3)
+        return native.miss_m(origins_m, rays, points_m)
 
     def reprojection_error_px(self, points_m: FloatArray, pixels: FloatArray) -> FloatArray:
         """Return [views, ...]: how far each point projects from where it was seen."""

@@ -5,7 +5,6 @@ chosen one is imported, so `process` needs no ROS and `--help` is quick.
 """
 
 import argparse
-import errno
 import gc
 import importlib
 import io
@@ -15,11 +14,12 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from motion_restore.errors import MotionRestoreError
+from motion_restore.errors import MotionRestoreError, explained
 
 BAD_INPUT = 2
 INTERRUPTED = 130
 
+_ON_RECORDINGS = ("process", "restore", "analyze", "assess", "convert")
 _OBJECTS_A_COLLECTION = 100_000  # a recording's frames are many, and hold no cycles
 _KILLS = (signal.SIGTERM, signal.SIGHUP)
 
@@ -47,13 +47,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper) and stream.encoding.lower() != "utf-8":
             stream.reconfigure(errors="backslashreplace")  # a name must not cost the result
-    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    command = words[0] if words else None
+    if command in _ON_RECORDINGS:
+        gc.set_threshold(_OBJECTS_A_COLLECTION)
     try:
         with _ending_tidily():
-            args = _parser(words[0] if words else None).parse_args(words)
+            args = _parser(command).parse_args(words)
             return int(args.run(args))
     except (MotionRestoreError, OSError, MemoryError) as error:
-        print(f"motion-restore: {_explained(error)}", file=sys.stderr)
+        print(f"motion-restore: {explained(error)}", file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -71,14 +73,6 @@ def _ending_tidily() -> Iterator[None]:
     finally:
         for number in numbers:
             signal.signal(number, signal.SIG_DFL)
-
-
-def _explained(error: Exception) -> str:
-    if isinstance(error, MemoryError):
-        return "There is not enough memory. Close other programs, or split the recording."
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return "The disk is full, so nothing was saved. Free some space, or choose another place."
-    return str(error)
 
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:

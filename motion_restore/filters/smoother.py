@@ -97,7 +97,7 @@ class Smoother:
         controls_m[~known] = 0.0
         weights = np.maximum([frame.confidence for frame in frames], _MIN_WEIGHT) ** 2 * known
         times_s = np.array([frame.seconds_since(here) for frame in frames])[:, None, None]
-        times_s = np.broadcast_to(times_s, (*known.shape, 1))
+        times_s = times_s.repeat(known.shape[1], axis=1)
         # Uneven weights or frame times put the curve's point at another instant than this
         # frame's. Time is one more coordinate, so slide back along the local velocity.
         point = nurbs.curve_point(

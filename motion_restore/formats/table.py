@@ -116,7 +116,7 @@ def _are_units(cells: list[str]) -> bool:
 def _plain_numbers(cells: list[str], indices: list[int]) -> list[float] | None:
     """Return a row that begins with a number and needs none of `cell_value`'s care, or None."""
     try:
-        row = [float(cells[index] or "nan") for index in indices]
+        row = [float(cell) if (cell := cells[index]) else math.nan for index in indices]
     except ValueError:
         return None
     return row if min(row) >= -MAX_VALUE and max(row) <= MAX_VALUE else None

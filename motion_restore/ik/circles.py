@@ -6,14 +6,16 @@ import numpy as np
 
 from motion_restore.arrays import FloatArray, IntArray
 from motion_restore.body.joints import Joint
+from motion_restore.body.limits import TABLE, JointGroup
 from motion_restore.body.proportions import Proportions
-from motion_restore.ik.fit import ENDS, MIDDLES, ROOT_GROUP, ROOTS, root_angles
+from motion_restore.ik import native
+from motion_restore.ik.fit import ENDS, MIDDLES, ROOTS
 from motion_restore.ik.limb import ANY_SIDE, swivel_circle
 from motion_restore.ik.prior import FITTED
-from motion_restore.ik.torso import depth_in_torso_m
 from motion_restore.vectors import across, body_frame, cross, dot, into, norm, out_of, unit
 
 _TORSO_RAD_PER_M = 20.0
+_ROOT_GROUP = JointGroup(ROOTS)
 
 
 def carrier_frames(positions_m: FloatArray) -> FloatArray:
@@ -67,9 +69,9 @@ class Circles:
         upper = unit(middles_m - self._joints_m(ROOTS))
         # The way that the limb would fold stands for the lower bone, so a straight one has a twist.
         folds = unit(across(-bulges + self.axes * dot(upper, bulges), upper))
-        angles_rad = root_angles(into(self.frames, upper), into(self.frames, folds))
-        depths_m = depth_in_torso_m(middles_m, self.positions_m, self.proportions.height_m)
-        excess_rad = norm(angles_rad - ROOT_GROUP.clamp(angles_rad))
+        angles_rad = native.root_angles(TABLE, into(self.frames, upper), into(self.frames, folds))
+        depths_m = native.depth_in_torso_m(middles_m, self.positions_m, self.proportions.height_m)
+        excess_rad = norm(angles_rad - _ROOT_GROUP.clamp(angles_rad))
         return excess_rad + _TORSO_RAD_PER_M * depths_m[..., None]
 
     def seen_bulges_m(self) -> FloatArray:

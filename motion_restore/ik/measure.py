@@ -5,11 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from motion_restore.arrays import FloatArray
-from motion_restore.body.joints import HALVES, JOINT_COUNT, MIRROR, PARENTS, Joint
+from motion_restore.body.joints import GIRDLES, HALVES, JOINT_COUNT, MIRROR, PARENTS, Joint
 from motion_restore.body.points import Points, Source
 from motion_restore.body.proportions import DEFAULT_HEIGHT_M, LENGTH_RATIOS, Proportions
 from motion_restore.body.stature import SPAN_ENDS, stature_from_spans
-from motion_restore.ik.bones import GIRDLES
 from motion_restore.ik.fit import ENDS, MIDDLES, ROOTS
 from motion_restore.ik.prior import FITTED, end_pairs, leftward, lopsidedness
 from motion_restore.ik.trunk import usual_trunk_m

@@ -3,22 +3,18 @@
 import numpy as np
 
 from motion_restore.arrays import BoolArray, FloatArray
-from motion_restore.body.joints import JOINT_COUNT, PARENTS, Joint
-from motion_restore.body.pose import ANCESTRY
+from motion_restore.body.joints import JOINT_COUNT, Joint
 from motion_restore.body.proportions import Proportions
-from motion_restore.ik.bones import GIRDLES, fit_lengths
+from motion_restore.ik import native
 from motion_restore.ik.fit import ENDS, MIDDLES, ROOTS, TIPS
 from motion_restore.ik.limb import likely_span_m, possible_span_m
 from motion_restore.ik.prior import FITTED
 from motion_restore.ik.sightings import Sightings
-from motion_restore.ik.spine import place_spine, trunk_spans_m
 from motion_restore.ik.swivel import PriorSwivel, PublishedSwivel
-from motion_restore.ik.torso import out_of_torso_m
 from motion_restore.ik.trunk import TrunkGuesser
 from motion_restore.vectors import body_frame, norm, unit
 
 _SURE = 0.9
-_NO_SAY_M = 10.0
 _SPINE_DOUBT = 2.0  # standard deviations
 
 # Each joint's noise against the usual: a detector finds knees best, and a neck is no rigid bone.
@@ -29,14 +25,7 @@ _USUAL_FLEXIONS_RAD = np.radians([[24.0], [24.0], [15.0], [15.0]])
 _SPAN_DOUBTS = np.array([[0.5], [0.5], [0.3], [0.3]])
 _GIRDLE_PLAY_M = np.array([[0.009], [0.009], [0.0], [0.0]])  # a shoulder slides on the ribs
 
-# A girdle is one link, and the trunk is another. Hands and feet give only a direction.
-_LINKED = np.array([Joint.NECK, Joint.HEAD, Joint.LEFT_SHOULDER, Joint.LEFT_HIP, *MIDDLES, *ENDS])
-_STARTS = np.where(_LINKED == Joint.NECK, Joint.PELVIS, PARENTS[_LINKED])
-_TRUNK_LINK, _END_LINKS = 0, slice(-len(ENDS), None)
-_JOINTS = np.eye(JOINT_COUNT)
-_LINKS, _LIMB_LINKS = _JOINTS[_LINKED] - _JOINTS[_STARTS], _JOINTS[ENDS] - _JOINTS[ROOTS]
-_CENTRES, _SIDES = np.array(list(GIRDLES)), np.array(list(GIRDLES.values()))
-_HALVES = ANCESTRY[:, Joint.SPINE, None] - 0.5
+_NO_SPANS_M = np.full(len(ENDS), np.nan)
 
 
 class Placer:
@@ -59,52 +48,19 @@ class Placer:
             guesses_m[:, ENDS] = _ends_from_tips(guesses_m, proportions)
         seen_m = seen.deviations_m(_NOISE * self._noise_m)
         deviations_m = np.where(known, seen_m, doubts_m + self._noise_m)
-        repeats = known.take(_CENTRES, axis=1) <= known.take(_SIDES, axis=1).all(axis=2)
-        deviations_m[:, _CENTRES] += _NO_SAY_M * repeats  # such a centre only repeats its sides
-        # A real trunk's length changes with every shrug. If that pushed on seen hips and
-        # shoulders it would bend the knees and elbows, so each half of the body moves as a whole.
-        halved = np.asarray(known.take(ROOTS, axis=1).all(axis=1))
-        links = self._links(guesses_m, deviations_m, known, halved, proportions)
-        positions_m = fit_lengths(guesses_m, deviations_m, *links)
-        # A hand or foot keeps its direction, unless it is surer than its wrist or ankle.
-        follows = np.minimum(deviations_m.take(TIPS, axis=1) / deviations_m.take(ENDS, axis=1), 1.0)
-        moves_m = (positions_m - guesses_m).take(ENDS, axis=1)
-        positions_m[:, TIPS] += follows[..., None] ** 2 * moves_m
-        if halved.any():
-            trunk_m = positions_m[:, Joint.NECK] - positions_m[:, Joint.PELVIS]
-            spans_m = trunk_spans_m(positions_m, lengths_m, _SPINE_DOUBT * self._noise_m)[:, None]
-            stretch_m = (spans_m * unit(trunk_m) - trunk_m) * halved[:, None]
-            positions_m += _HALVES * stretch_m[:, None]
-        positions_m[:, Joint.SPINE] = place_spine(positions_m, lengths_m)
+        spans_m = _NO_SPANS_M
+        if np.isnan(guesses_m.take(MIDDLES, axis=1)).any():
+            spans_m = self._limb_spans_m(guesses_m, deviations_m, known, proportions)
+        positions_m = native.place(
+            guesses_m, deviations_m, known, lengths_m, spans_m, _SPINE_DOUBT * self._noise_m
+        )
         middles_m = self._swivel.run(positions_m, proportions, dts_s)
         # A limb stretched across the body has no swivel that clears it, and a glimpse may err.
         if (unsure := seen.confidence.take(MIDDLES, axis=1) < _SURE).any():
-            outside_m = out_of_torso_m(middles_m, positions_m, proportions.height_m)
+            outside_m = native.out_of_torso_m(middles_m, positions_m, proportions.height_m)
             middles_m = np.where(unsure[..., None], outside_m, middles_m)
         positions_m[:, MIDDLES] = middles_m
         return positions_m
-
-    def _links(
-        self,
-        guesses_m: FloatArray,
-        deviations_m: FloatArray,
-        known: BoolArray,
-        halved: BoolArray,
-        proportions: Proportions,
-    ) -> tuple[FloatArray, FloatArray]:
-        """Return the links and their lengths, as `fit_lengths` takes them."""
-        placed, lengths_m = np.isfinite(guesses_m[..., 0]), proportions.lengths_m
-        held = placed.take(_LINKED, axis=1) & placed.take(_STARTS, axis=1)
-        held[:, _TRUNK_LINK] = ~halved
-        links, spans_m = _LINKS * held[..., None], lengths_m[_LINKED] * held
-        if not halved.all():
-            trunks_m = trunk_spans_m(guesses_m, lengths_m, _SPINE_DOUBT * self._noise_m)
-            spans_m[:, _TRUNK_LINK] = trunks_m * ~halved
-        if (hidden := placed.take(ENDS, axis=1) > placed.take(MIDDLES, axis=1)).any():
-            limbs_m = self._limb_spans_m(guesses_m, deviations_m, known, proportions)
-            links[:, _END_LINKS] += _LIMB_LINKS * hidden[..., None]
-            spans_m[:, _END_LINKS] += np.where(hidden, limbs_m, 0.0)
-        return links, spans_m
 
     def _limb_spans_m(
         self,

@@ -5,9 +5,8 @@ import math
 import numpy as np
 
 from motion_restore.arrays import BoolArray, FloatArray
-from motion_restore.body.joints import JOINT_COUNT, Joint
+from motion_restore.body.joints import GIRDLES, JOINT_COUNT, Joint
 from motion_restore.body.proportions import Proportions
-from motion_restore.ik.bones import GIRDLES
 from motion_restore.ik.prior import end_pairs, leftward, lopsidedness
 from motion_restore.vectors import LEFT, UP, body_frame, norm, unit
 

@@ -6,10 +6,9 @@ A place or a direction on the floor is the complex number x + iy.
 import numpy as np
 
 from motion_restore.arrays import BoolArray, FloatArray
-from motion_restore.body.joints import ARMS, PARENTS, Joint
+from motion_restore.body.joints import ARMS, GIRDLES, PARENTS, Joint
 from motion_restore.body.pose import ANCESTRY
 from motion_restore.body.proportions import LENGTH_RATIOS, REST_DIRECTIONS
-from motion_restore.ik.bones import GIRDLES
 from motion_restore.vectors import UP, body_frame, norm, unit
 
 SHOULDERS, ELBOWS, WRISTS, HANDS = np.array(list(ARMS.values())).T

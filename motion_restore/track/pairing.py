@@ -108,10 +108,9 @@ class ViewPairer(Generic[ViewT]):
             if stamp_ns > ready_ns:
                 break
             self._done_ns = stamp_ns
-            blank = self._history[leader][-1].missing(stamp_ns)
             groups.append(
                 tuple(
-                    self._view_at(history, stamp_ns - offset_ns, blank).at(stamp_ns)
+                    self._view_at(history, stamp_ns - offset_ns, leader).at(stamp_ns)
                     for history, offset_ns in zip(self._history, offsets_ns, strict=True)
                 )
             )
@@ -126,7 +125,7 @@ class ViewPairer(Generic[ViewT]):
             pending.append(stamp_ns)
         return pending[::-1]
 
-    def _view_at(self, history: deque[ViewT], stamp_ns: int, blank: ViewT) -> ViewT:
+    def _view_at(self, history: deque[ViewT], stamp_ns: int, leader: int) -> ViewT:
         later = None
         for view in reversed(history):
             if abs(view.stamp_ns - stamp_ns) <= SAME_INSTANT_NS:
@@ -137,4 +136,5 @@ class ViewPairer(Generic[ViewT]):
                 between: ViewT = view.towards(later, stamp_ns)
                 return between
             later = view
+        blank: ViewT = self._history[leader][-1].missing(stamp_ns)
         return blank

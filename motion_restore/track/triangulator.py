@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from motion_restore.arrays import FloatArray
-from motion_restore.body.joints import ARMS, JOINT_COUNT, LEGS, PARENTS, Joint
+from motion_restore.body.joints import GIRDLES, JOINT_COUNT, PARENTS
 from motion_restore.body.keypoints import Keypoints
 from motion_restore.body.points import Points
 from motion_restore.body.proportions import Proportions
@@ -14,10 +14,6 @@ from motion_restore.camera.rig import Rig
 from motion_restore.errors import InputError
 from motion_restore.track.views import JOINT_ROWS, TriangulatorSettings, Views, ViewScreen
 
-_GIRDLES = {
-    Joint.NECK: [arm.root for arm in ARMS.values()],
-    Joint.PELVIS: [leg.root for leg in LEGS.values()],
-}
 _MAX_BONES_M = Proportions.from_height(2.2).lengths_m + 0.15
 _RAY_ERROR_M = 0.012
 _LOOSE = 1e-9  # keeps parallel or absent rays solvable
@@ -42,11 +38,11 @@ class Triangulator:
         positions_m, agreeing = self._intersect(views)
         joints_m = positions_m[:JOINT_COUNT]
         joints_m[np.linalg.norm(joints_m - joints_m[PARENTS], axis=1) > _MAX_BONES_M] = np.nan
-        for middle, sides in _GIRDLES.items():
+        for middle, sides in GIRDLES.items():
             joints_m[middle] = joints_m[sides].mean(axis=0)
         agreeing = agreeing.part(JOINT_ROWS)
         points = Points.measured(keypoints[0].stamp_ns, joints_m, agreeing.confidence)
-        covariances_m2 = _RAY_ERROR_M**2 * np.linalg.inv(agreeing.firmness(_LOOSE))
+        covariances_m2 = _RAY_ERROR_M**2 * agreeing.nearness(_LOOSE).looseness
         covariances_m2[~points.known] = np.nan
         if not points.lost:
             self._recent = points

@@ -12,11 +12,12 @@ from motion_restore.arrays import BoolArray, FloatArray
 from motion_restore.body.joints import ARMS, JOINT_COUNT, LEGS, MIRROR, Joint
 from motion_restore.body.keypoints import Keypoints
 from motion_restore.body.points import Points
+from motion_restore.camera import native
 from motion_restore.camera.rig import Rig
 from motion_restore.settings import Settings, setting
 from motion_restore.stamped import Stamped
 from motion_restore.track.sides import SideRepair, joint_orders, landmark_orders
-from motion_restore.vectors import inner, out_of, unit
+from motion_restore.vectors import out_of, unit
 
 METHODS = ("fit", "triangulate")
 JOINT_ROWS = slice(JOINT_COUNT)
@@ -30,7 +31,6 @@ _MIDLINE = np.array(
     ]
 )
 _FREE_JOINTS = np.array([[*limbs["left"][1:], *limbs["right"][1:]] for limbs in (ARMS, LEGS)])
-_IDENTITY = np.eye(3)
 _ONLY_VIEW = np.array([[0.0], [1.0]])
 _MISS_SCALE_M = 0.06
 _TRUNK_RANGE_M = (0.15, 0.85)
@@ -58,14 +58,18 @@ class TriangulatorSettings(Settings):
 
 
 class Nearness(NamedTuple):
-    """For each point, the affine map from a guess to the place that best suits it and the rays."""
+    """For each point, the affine map from a guess to the place that best suits it and the rays.
 
-    matrices: FloatArray
+    `looseness` [points, 3, 3] is the inverse of how firmly the rays and the `slack` hold it.
+    """
+
     offsets_m: FloatArray
+    looseness: FloatArray
+    slack: float
 
     def of(self, guesses_m: FloatArray, points: slice = slice(None)) -> FloatArray:
         """Map guesses at these points, [points, 3], to their places."""
-        return out_of(self.matrices[points], guesses_m) + self.offsets_m[points]
+        return out_of(self.looseness[points], self.slack * guesses_m) + self.offsets_m[points]
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,8 +119,8 @@ class Views:
     @cached_property
     def surest(self) -> FloatArray:
         """[2, points]: the second highest weight of each point, and the highest."""
-        if len(self) == 1:
-            return np.asarray(self.weights * _ONLY_VIEW)
+        if len(self) < 2:
+            return np.asarray(self.weights.sum(axis=0) * _ONLY_VIEW)
         return np.sort(self.weights, axis=0)[-2:]
 
     @property
@@ -127,29 +131,25 @@ class Views:
 
     def misses_m(self, points_m: FloatArray) -> FloatArray:
         """Return [views, points]: how far each ray passes from its point."""
-        towards_m = points_m - self.origins_m[:, None]
-        squares_m2 = inner(towards_m, towards_m) - inner(towards_m, self.rays) ** 2
-        return np.asarray(np.sqrt(np.abs(squares_m2)) * (self.weights > 0))
+        misses_m = native.miss_m(self.origins_m[:, None], self.rays, points_m)
+        return np.asarray(misses_m * (self.weights > 0))
 
     def agreeing_with(self, points_m: FloatArray) -> "Views":
         """Return the views with less weight on the rays that miss their points."""
         weights = self.weights / (1 + (self.misses_m(points_m) / _MISS_SCALE_M) ** 2)
         return Views(self.origins_m, self.rays, weights, self.guesses_m)
 
-    def firmness(self, slack: float) -> FloatArray:
-        """Return [points, 3, 3]: how firmly the rays hold each point, plus `slack` every way."""
-        return np.asarray(self._across.sum(axis=0) + slack * _IDENTITY)
-
     def nearness(self, slack: float) -> Nearness:
         """Return the least-squares places of the points, where a guess has the weight `slack`."""
-        looseness = np.asarray(np.linalg.inv(self.firmness(slack)), np.float64)
-        pulls_m = out_of(self._across, self.origins_m[:, None]).sum(axis=0)
-        return Nearness(slack * looseness, out_of(looseness, pulls_m))
+        rays, weights = self.rays.swapaxes(0, 1), self.weights.T
+        return Nearness(*native.nearest(self.origins_m, rays, weights, slack), slack)
 
-    @cached_property
-    def _across(self) -> FloatArray:
-        along = self.rays[..., :, None] * self.rays[..., None, :]
-        return (_IDENTITY - along) * self.weights[..., None, None]
+    def as_sightings(self) -> FloatArray:
+        """Return [views, points] of `Sighting`, for the compiled fit."""
+        table = np.empty((*self.weights.shape, 10))
+        table[..., :3], table[..., 3:6] = self.origins_m[:, None], self.rays
+        table[..., 6], table[..., 7:] = self.weights, self.guesses_m
+        return table
 
 
 def track_of(recent: Points | None, now: Stamped) -> tuple[FloatArray | None, float]:

@@ -6,8 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
-from motion_restore.analysis.measures import MEASURES
-from motion_restore.analysis.nudges import TOGETHER
+from motion_restore.analysis.measures import MEASURES, TOGETHER
 from motion_restore.analysis.posture import NECK_MEASURES, POSTURE_NAMES, PostureAnalyzer
 from motion_restore.animation.script import Script, one
 from motion_restore.body.joints import ARMS, LEGS, MIRROR, Joint

@@ -47,6 +47,10 @@ def assert_followed(tracks, motion):
     ends_m, true_m = Motion.from_points(frames).positions_m[-1, ENDS], motion.positions_m[-1]
     own_m, other_m = (np.linalg.norm(ends_m - true_m[j], axis=1) for j in (ENDS, MIRROR[ENDS]))
     assert (own_m < other_m / 2).all()
+    restored = Motion.from_points(frames)
+    misses_m = np.linalg.norm(restored.positions_m - motion.positions_m, axis=2)
+    reaches_m = 2 * np.sqrt(restored.covariances_m2.trace(axis1=2, axis2=3))
+    assert (misses_m < reaches_m)[:, ENDS].mean() >= 0.9
 
 
 @pytest.mark.slow

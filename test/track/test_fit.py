@@ -114,6 +114,15 @@ def test_a_raised_foot_that_one_view_finds_in_the_other_foot_stays_raised(view):
     assert np.abs(bends[:, 2:]).max() < 15
 
 
+def test_it_stays_raised_when_that_view_has_just_swapped_the_legs():
+    truth = seated_extension(0)
+    groups = sightings(truth, SIDE_PAIR)
+    groups[21][1] = groups[21][1].swapped(np.array([False, True]))
+    slip(groups, 1, slice(22, 32))
+    bends = bends_deg(positions_m(fitted(SIDE_PAIR, groups))) - bends_deg(truth.positions_m)
+    assert np.abs(bends[:, 2:]).max() < 15
+
+
 def test_it_stays_raised_through_a_long_hold_while_that_view_only_guesses_at_the_other_foot():
     moving_m, top = seated_extension(0).positions_m, 26
     held_m = np.insert(moving_m, [top] * 4 * RATE_HZ, moving_m[top], axis=0)

@@ -9,14 +9,13 @@ from tqdm import tqdm
 
 from motion_restore.analysis.posture import PostureAnalyzer
 from motion_restore.body.absent import motion_without
-from motion_restore.body.joints import JOINT_NAMES
+from motion_restore.body.joints import GIRDLES, JOINT_NAMES
 from motion_restore.body.motion import Motion
 from motion_restore.body.proportions import HEIGHT_RANGE_M
 from motion_restore.cli.flags import options
 from motion_restore.cli.flags.motions import add_motion_options, open_motion
 from motion_restore.errors import InputError
 from motion_restore.formats.output import staged_folder
-from motion_restore.ik.bones import GIRDLES
 from motion_restore.ik.fit import ENDS, MIDDLES
 from motion_restore.ik.measure import measure
 from motion_restore.ik.restoration import restore

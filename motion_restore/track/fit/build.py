@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from motion_restore.arrays import FloatArray, median
+from motion_restore.arrays import BoolArray, FloatArray, median
 from motion_restore.body.joints import MIRROR, Joint
 from motion_restore.body.proportions import DEFAULT_HEIGHT_M, LENGTH_RATIOS
 from motion_restore.body.stature import SPAN_ENDS, SPAN_STARTS, stature_from_spans
-from motion_restore.track.fit.terms import (
+from motion_restore.track.fit.links import (
     BUILD_SIZE,
     ENDS,
     FLOOR,
@@ -14,14 +14,16 @@ from motion_restore.track.fit.terms import (
     LENGTHS,
     LINKS,
     SHOULDERS,
+    STARTS,
     TRUNK,
-    Figure,
-    per_link,
 )
+from motion_restore.vectors import norm
 
 # Standard deviations, as shares of a length.
 _SIZE_SPREAD, _STATED_SIZE_SPREAD = 0.1, 0.02
-_SHAPE_SPREADS = per_link((0.06, 0.15, 0.08, 0.12), (0.06, 0.06, 0.25), (0.04, 0.04, 0.12))
+_SHAPE_SPREADS = np.array(
+    [0.06, 0.15, 0.08, 0.12, *[0.06, 0.06, 0.25] * 2, *[0.04, 0.04, 0.12] * 2]
+)
 _SIDE_SPREAD = 0.02
 _FLOOR_SPREAD_M, _LEVEL_RAD = 0.05, 0.01
 
@@ -44,11 +46,6 @@ _SPAN_LINKS = np.array(
 _TWINS = (ENDS[:, None] == ENDS) | (ENDS[:, None] == MIRROR[ENDS])
 
 
-def stature_m(lengths_m: FloatArray) -> float:
-    """Return the stature that the links' lengths imply."""
-    return stature_from_spans(_SPAN_LINKS @ lengths_m)
-
-
 class Build:
     """A Gaussian belief about `values`: the links' lengths in metres, then the floor's plane.
 
@@ -65,8 +62,16 @@ class Build:
         covariance = np.zeros((BUILD_SIZE, BUILD_SIZE))
         covariance[LENGTHS, LENGTHS] = shares * np.outer(usual_m, usual_m)
         covariance[FLOOR, FLOOR] = np.diag([_FLOOR_SPREAD_M, slope, slope]) ** 2
-        self._usual, self._prior = np.append(usual_m, np.zeros(3)), np.linalg.inv(covariance)
+        self._usual, self._prior = (
+            np.append(usual_m, np.zeros(3)),
+            np.asarray(np.linalg.inv(covariance), np.float64),
+        )
         self.forget()
+
+    @property
+    def stature_m(self) -> float:
+        """The height that the links' lengths imply."""
+        return stature_from_spans(_SPAN_LINKS @ self.values[LENGTHS])
 
     def forget(self) -> None:
         """Go back to the belief that it started from."""
@@ -75,11 +80,12 @@ class Build:
         self._pull = np.zeros(BUILD_SIZE)
         self._resized = self._known_s = 0.0
 
-    def compare(self, figure: Figure, dt_s: float) -> None:
-        """Forget the person if the fitted figure stays plainly larger or smaller than they were."""
+    def compare(self, joints_m: FloatArray, placed: BoolArray, dt_s: float) -> None:
+        """Forget the person if the fitted body stays plainly larger or smaller than they were."""
         self._known_s += dt_s
         if self._known_s > _SETTLING_S:
-            ratio = median((figure.lengths_m / self.values[LENGTHS])[figure.present > 0])
+            lengths_m = norm(joints_m[ENDS] - joints_m[STARTS])[:, 0]
+            ratio = median((lengths_m / self.values[LENGTHS])[placed[STARTS] & placed[ENDS]])
             self._resized += min(dt_s / _LOOK_S, 1.0) * (ratio - 1 - self._resized)
             if abs(self._resized) > _OTHER_SIZE:
                 self.forget()

@@ -5,12 +5,12 @@ import numpy as np
 from motion_restore.arrays import BoolArray, FloatArray
 from motion_restore.body.joints import JOINT_COUNT
 from motion_restore.body.pose import ANCESTRY
-from motion_restore.track.fit.terms import ENDS, LINKS, STARTS, UPPERS
+from motion_restore.track.fit.links import ENDS, LINKS, OF_LIMBS, STARTS
 from motion_restore.track.views import Views
 from motion_restore.vectors import dot, inner, norm, unit
 
 _BEYOND = np.zeros((JOINT_COUNT, len(LINKS)), bool)
-_BEYOND[:, UPPERS.start :] = ANCESTRY[:, ENDS[UPPERS.start :]]
+_BEYOND[:, OF_LIMBS] = ANCESTRY[:, ENDS[OF_LIMBS]]
 
 
 def first_guess_m(
