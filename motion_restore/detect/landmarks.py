@@ -12,10 +12,10 @@ from motion_restore.body.keypoints import Keypoints
 from motion_restore.camera.frame import Frame
 from motion_restore.camera.model import Camera
 from motion_restore.detect.appearance import clothing, contrast
-from motion_restore.detect.flow import shifts_px
+from motion_restore.detect.flow import reach_px, shifts_px
 from motion_restore.detect.network import Model, Network, sigmoid
 from motion_restore.detect.region import Region
-from motion_restore.stamped import Stamped, to_ns
+from motion_restore.stamped import NS_PER_S, Stamped
 from motion_restore.vectors import across, cross, unit
 
 _LANDMARK_COUNT = 39
@@ -111,7 +111,25 @@ class LandmarkNetwork:
 
     def look(self, frame: Frame, region: Region) -> Sighting | None:
         """Return the person who fills `region`, if there is one."""
+        return self._run(frame, region, region.crop_rgb(frame.image_bgr, self._network.side_px))
+
+    def follow(self, frame: Frame, before: Sighting, hurry_s: float) -> Sighting | None:
+        """Return the person in their next region: by optical flow if that is plain, or afresh."""
+        look, region = before.look, before.region
         crop = region.crop_rgb(frame.image_bgr, self._network.side_px)
+        if within_px := reach_px((frame.stamp_ns - look.stamp_ns) / NS_PER_S, hurry_s):
+            unmoved_px = region.from_image(look.region.to_image(look.in_crop_px / len(crop))) * len(
+                crop
+            )
+            points_px = look.in_crop_px - 0.5, unmoved_px - 0.5
+            needed = (look.confidence > 0.5) & _FOLLOWED
+            if (moves_px := shifts_px((look.crop, crop), points_px, needed, within_px)) is not None:
+                return self._moved(
+                    frame, before, region.to_image((unmoved_px + moves_px) / len(crop))
+                )
+        return self._run(frame, region, crop)
+
+    def _run(self, frame: Frame, region: Region, crop: ByteArray) -> Sighting | None:
         raw, presence, heat, solid = self._network.run(crop)
         if presence[0] < self._min_presence:
             return None
@@ -136,17 +154,8 @@ class LandmarkNetwork:
             Look(frame.stamp_ns, region, crop, in_crop_px, confidence, relative_m),
         )
 
-    def follow(self, frame: Frame, before: Sighting, within_s: float) -> Sighting | None:
-        """Return the person as the picture has moved since the network looked, if that is plain."""
+    def _moved(self, frame: Frame, before: Sighting, pixels: FloatArray) -> Sighting:
         look = before.look
-        if not 0 < frame.stamp_ns - look.stamp_ns < to_ns(within_s):
-            return None
-        crop = look.region.crop_rgb(frame.image_bgr, len(look.crop))
-        needed = (look.confidence > 0.5) & _FOLLOWED
-        moves_px = shifts_px(look.crop, crop, look.in_crop_px - 0.5, needed)
-        if moves_px is None:
-            return None
-        pixels = look.region.to_image((look.in_crop_px + moves_px) / len(crop))
         calibrated_px = self._calibrated(pixels, frame)
         keypoints = _keypoints(frame.stamp_ns, calibrated_px, look.confidence, look.relative_m)
         joints_px = _LANDMARKS_TO_JOINTS @ calibrated_px

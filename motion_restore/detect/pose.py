@@ -39,6 +39,10 @@ class PoseSettings(Settings):
         "How long a hidden patient is waited for, before someone in other clothes may be taken.",
         within=(0.0, 600.0),
     )
+    optical_flow: bool = setting(
+        True,
+        "Follow small moves by optical flow, and larger ones above 30 Hz or on a busy computer.",
+    )
 
 
 class PoseDetector:
@@ -63,11 +67,12 @@ class PoseDetector:
         self._region: Region | None
         self._begin()
 
-    def step(self, frame: Frame, flow_s: float = 0.0) -> Keypoints:
+    def step(self, frame: Frame, hurry_s: float = 0.0) -> Keypoints:
         """Return the patient's joints, in pixels of the calibration's image size.
 
         A repeated picture gets the same answer, by which a frozen camera is known downstream. The
-        network would wander on it. Within `flow_s` of its last look, optical flow may stand in.
+        network would wander on it. Optical flow stands in for the network over small moves, and
+        within `hurry_s` of its last look over larger ones.
         """
         if frame.stamp_ns < self._last.stamp_ns:
             self._begin()
@@ -75,7 +80,7 @@ class PoseDetector:
             self._patient.follow(self._person.at(frame.stamp_ns))
             self._last = self._last.at(frame.stamp_ns)
             return self._last
-        self._person = self._find(frame, flow_s)
+        self._person = self._find(frame, hurry_s)
         if self._person:
             self._region, self._seen_s = self._person.region, frame.time_s
             self._patient.follow(self._person)
@@ -106,18 +111,14 @@ class PoseDetector:
             return Keypoints.missing(stamp_ns)
         return self._person.keypoints.at(stamp_ns)
 
-    def _find(self, frame: Frame, flow_s: float) -> Sighting | None:
+    def _find(self, frame: Frame, hurry_s: float) -> Sighting | None:
         """Follow the person, and on some beats look about and decide again who the patient is."""
         before, self._beat = self._beat, beat_of(frame)
         on_beat = self._beat != before
-        if (
-            self._person
-            and not on_beat
-            and (moved := self._landmarks.follow(frame, self._person, flow_s))
-        ):
-            return moved
         followed = None
-        if self._region and (on_beat or frame.time_s - self._seen_s < _RETRY_S):
+        if self._person and self._settings.optical_flow and not on_beat:
+            followed = self._landmarks.follow(frame, self._person, hurry_s)
+        elif self._region and (on_beat or frame.time_s - self._seen_s < _RETRY_S):
             followed = self._landmarks.look(frame, self._region)
         if followed is None:
             just_lost = self._person is not None

@@ -10,7 +10,7 @@ from motion_restore.arrays import ByteArray, FloatArray
 
 _MARGIN = 1.25  # what BlazePose was trained with
 _DIM_LEVEL, _MAX_GAIN = 180, 5.0
-_HALVED_FROM = 2.5  # image pixels to one of the crop
+_HALVED_FROM = 1.7  # image pixels to one of the crop
 _BLACK = np.zeros((2, 2, 3), np.uint8)
 
 
@@ -39,19 +39,21 @@ class Region:
         """Map points [..., 2], from 0 to 1 across the square, to pixels of the image."""
         return self.centre_px + (shares - 0.5) @ self.axes * self.side_px
 
+    def from_image(self, pixels: FloatArray) -> FloatArray:
+        """Undo `to_image`."""
+        return (pixels - self.centre_px) @ self.axes.T / self.side_px + 0.5
+
     def crop_rgb(self, image_bgr: ByteArray, side_px: int) -> ByteArray:
         """Return the square's content at this size, black where it leaves the image."""
         # Averaging keeps thin limbs from flickering. It is cheapest before the square is turned.
-        region, large = self, self.side_px > _HALVED_FROM * side_px
+        region = self
         while region.side_px > _HALVED_FROM * side_px:
             region, image_bgr = region._halved(image_bgr)
-        sampled_px = 2 * side_px if self.side_px > 1.5 * side_px and not large else side_px
-        origin_px = region.to_image(np.full(2, 0.5 / sampled_px))
-        crop_to_image = np.column_stack([region.axes.T * region.side_px / sampled_px, origin_px])
+        origin_px = region.to_image(np.full(2, 0.5 / side_px))
+        crop_to_image = np.column_stack([region.axes.T * region.side_px / side_px, origin_px])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        sampled = cv2.warpAffine(image_bgr, crop_to_image, (sampled_px, sampled_px), flags=flags)
-        resized = cv2.resize(sampled, (side_px, side_px), interpolation=cv2.INTER_AREA)
-        return _brightened(np.asarray(cv2.cvtColor(resized, cv2.COLOR_BGR2RGB), np.uint8))
+        sampled = cv2.warpAffine(image_bgr, crop_to_image, (side_px, side_px), flags=flags)
+        return _brightened(np.asarray(cv2.cvtColor(sampled, cv2.COLOR_BGR2RGB), np.uint8))
 
     def _halved(self, image: ByteArray) -> tuple["Region", ByteArray]:
         """Return the part of the image that holds the square at half size, and the square in it."""

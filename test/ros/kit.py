@@ -19,6 +19,7 @@ import rclpy
 from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.exceptions import InvalidHandle
 from rclpy.executors import SingleThreadedExecutor
+from sensor_msgs.msg import PointCloud2
 from std_srvs.srv import Trigger
 
 from motion_restore.ros.environment import node_environment
@@ -124,7 +125,8 @@ class Probe:
     def publish(self, topic, message, profile=qos.RELIABLE):
         """Publish one message. The first on a topic waits until somebody subscribes."""
         if topic not in self._publishers:
-            publisher = self.node.create_publisher(type(message), topic, profile)
+            kind = PointCloud2 if isinstance(message, bytes) else type(message)
+            publisher = self.node.create_publisher(kind, topic, profile)
             wait_until(publisher.get_subscription_count, f"a subscriber to {topic}")
             time.sleep(0.3)  # the other end matches a moment after this one
             self._publishers[topic] = publisher

@@ -8,13 +8,12 @@ from contextlib import contextmanager, suppress
 
 import numpy as np
 import psutil
-from rclpy.serialization import serialize_message
 
 from motion_restore.body.keypoints import Keypoints
 from motion_restore.formats.calibration import write_calibration
 from motion_restore.formats.messages.bag_writer import BagWriter
 from motion_restore.formats.messages.clouds import points_from_cloud
-from motion_restore.ros.topics.messages import keypoints_message
+from motion_restore.ros.topics.messages import keypoints_bytes
 from motion_restore.stamped import to_ns
 from test.ros.kit import Program, wait_until
 
@@ -79,7 +78,7 @@ def write_keypoint_bag(folder, motion, rig):
         for time_s, positions_m in zip(motion.times_s, motion.positions_m, strict=True):
             stamp_ns = RECORDED_NS + to_ns(time_s)
             for camera in rig.cameras:
-                data = serialize_message(keypoints_message(seen_by(camera, positions_m, stamp_ns)))
+                data = keypoints_bytes(seen_by(camera, positions_m, stamp_ns))
                 bag.write(
                     f"/x/{camera.name}/keypoints", "sensor_msgs/msg/PointCloud2", stamp_ns, data
                 )

@@ -14,7 +14,7 @@ from motion_restore.formats.joints_csv import write_joints
 from motion_restore.formats.messages.clouds import points_from_cloud
 from motion_restore.records import session
 from motion_restore.ros.runtime import qos
-from motion_restore.ros.topics.messages import points_message
+from motion_restore.ros.topics.messages import points_bytes
 from motion_restore.stamped import to_ns
 from test.analysis.poses import squats, waves
 from test.ros.kit import Probe, running, wait_until
@@ -35,7 +35,7 @@ class Patient:
     def perform(self, frames=slice(None)):
         for points in list(SQUAT.as_points())[frames]:
             self.time_s = next(self._frames) / RATE_HZ
-            self.probe.publish("skeleton", points_message(points.at(to_ns(self.time_s))))
+            self.probe.publish("skeleton", points_bytes(points.at(to_ns(self.time_s))))
 
     def calls_until_heard(self, node):
         """For a few seconds after a kill, Fast DDS may still send to the dead process."""

@@ -11,7 +11,7 @@ from std_srvs.srv import Trigger
 
 from motion_restore.body.points import Points
 from motion_restore.ros.runtime import qos
-from motion_restore.ros.topics.messages import points_message
+from motion_restore.ros.topics.messages import points_bytes
 from motion_restore.stamped import to_ns
 from test.ik.bodies import posed
 from test.ros.kit import Probe, running, wait_until
@@ -32,7 +32,7 @@ def test_a_new_person_is_announced_by_size_and_on_request_and_an_absent_limb_is_
         def perform(scale, until):
             def step():
                 points = Points.measured(next(stamps_ns), scale * BENT_M)
-                probe.publish("points/smoothed", points_message(points))
+                probe.publish("points/smoothed", points_bytes(points))
                 return until()
 
             wait_until(step)

@@ -12,7 +12,7 @@ from sensor_msgs.msg import JointState, PointCloud2
 from motion_restore.body.points import Points
 from motion_restore.formats.messages.clouds import points_from_cloud
 from motion_restore.ros.environment import node_environment
-from motion_restore.ros.topics.messages import points_message
+from motion_restore.ros.topics.messages import points_bytes
 from test.ros.kit import Probe, Program, running, wait_until
 
 POINTS = Points.measured(5_000_000_123, np.arange(60.0).reshape(20, 3))
@@ -41,7 +41,7 @@ def test_a_malformed_message_is_reported_and_the_next_is_served_under_either_qos
     assert status.level == DiagnosticStatus.WARN
 
     def served():
-        probe.publish("points/triangulated", points_message(POINTS))
+        probe.publish("points/triangulated", points_bytes(POINTS))
         return default and sensor
 
     wait_until(served)
@@ -76,7 +76,7 @@ def test_tracking_goes_on_when_state_cannot_be_written(probe, tmp_path):
     (tmp_path / "-left-rig-posture_analyzer-.draft").symlink_to("/dev/full")
     with running("posture_analyzer", "/left/rig", state_folder=str(tmp_path)) as analyzer:
         postures = probe.listen(JointState, "posture")
-        wait_until(lambda: probe.publish("skeleton", points_message(POINTS)) or len(postures) > 3)
+        wait_until(lambda: probe.publish("skeleton", points_bytes(POINTS)) or len(postures) > 3)
         probe.wait_for_status("posture_analyzer", "No space left on device. Tracking goes on")
         assert analyzer.stop() == 0
 

@@ -14,7 +14,7 @@ from visualization_msgs.msg import MarkerArray
 from motion_restore.body.points import Points
 from motion_restore.ros.environment import node_environment
 from motion_restore.ros.runtime import qos
-from motion_restore.ros.topics.messages import points_message
+from motion_restore.ros.topics.messages import points_bytes
 from test.analysis.poses import posed
 from test.ros.kit import Probe, Program, paced, running, wait_until
 
@@ -24,7 +24,7 @@ EXAMPLE = Path(__file__).parents[2] / "examples" / "follow_elbow.py"
 
 def show(probe, points, *heard):
     """Publish a skeleton until every list has a message."""
-    wait_until(lambda: probe.publish("skeleton", points_message(points)) or all(heard))
+    wait_until(lambda: probe.publish("skeleton", points_bytes(points)) or all(heard))
 
 
 def kinds(events):
@@ -47,7 +47,7 @@ def test_angles_are_published_and_the_example_follows_the_elbow_until_it_is_lost
         assert {"90deg", "45deg"} < {marker.text for marker in labels[0].markers}
         assert (goals[0].data, enabled[0].data) == (pytest.approx(np.pi / 2, abs=1e-4), True)
         wait_until(lambda: probe.node.count_subscribers("/motion_restore/events") == 2)
-        probe.publish("skeleton", points_message(Points.missing(6 * 10**9)))
+        probe.publish("skeleton", points_bytes(Points.missing(6 * 10**9)))
         wait_until(lambda: len(events) == 2 and not all(message.data for message in enabled))
         assert kinds(events) == ["found", "lost"]
 

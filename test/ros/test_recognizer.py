@@ -5,7 +5,7 @@ from std_msgs.msg import String
 
 from motion_restore.formats.library import Example, open_library
 from motion_restore.ros.runtime import qos
-from motion_restore.ros.topics.messages import points_message
+from motion_restore.ros.topics.messages import points_bytes
 from test.library.motions import examples_of, perform
 from test.ros.kit import Probe, running, wait_until
 
@@ -20,7 +20,7 @@ def test_a_movement_on_the_skeleton_topic_becomes_an_event(tmp_path):
         probe.wait_for_node("recognizer")
         # Few enough frames to fit the node's queue, however slowly it runs.
         for points in perform("knee_raise", rate_hz=7, rest_s=2).as_points():
-            probe.publish("skeleton", points_message(points))
+            probe.publish("skeleton", points_bytes(points))
             time.sleep(0.02)
         recognised = json.loads(wait_until(lambda: events)[0].data)
     assert (recognised["type"], recognised["label"]) == ("recognised", "knee_raise")

@@ -12,7 +12,7 @@ from motion_restore.cli.main import main
 from motion_restore.formats.messages.bag_writer import BagWriter
 from motion_restore.formats.placement_json import read_placement
 from motion_restore.ros.runtime import qos
-from motion_restore.ros.topics.messages import points_message, transform_message
+from motion_restore.ros.topics.messages import points_bytes, transform_message
 from motion_restore.stamped import to_ns
 from test.calibrate.reaching import ROBOT_CLOCK_S, error_m, reaching, tool_of
 from test.ros.kit import Probe, Program, wait_until
@@ -33,7 +33,7 @@ def messages():
         flange_m = tool_m - FLANGE_TO_TOOL_M
         moved = transform_message(to_ns(time_s), "base_link", "flange", flange_m, UNTURNED)
         yield "/tf", TFMessage(transforms=[moved])
-        yield "/motion_restore/skeleton", points_message(points, "motion_restore/world")
+        yield "/motion_restore/skeleton", points_bytes(points, "motion_restore/world")
 
 
 def assert_registered(folder):
@@ -46,7 +46,8 @@ def test_a_bag_gives_the_pose(tmp_path, capsys):
     writer = BagWriter(tmp_path / "bag")
     for index, (topic, message) in enumerate(messages()):
         kind = "tf2_msgs/msg/TFMessage" if "/tf" in topic else "sensor_msgs/msg/PointCloud2"
-        writer.write(topic, kind, index, serialize_message(message))
+        raw = serialize_message(message) if "/tf" in topic else message
+        writer.write(topic, kind, index, raw)
     writer.close()
     words = ["register", str(tmp_path / "bag"), *FLAGS, "--out", str(tmp_path / "out")]
     assert main([*words, "--robot-frame", "base"]) == 2

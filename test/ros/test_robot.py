@@ -24,7 +24,7 @@ from motion_restore.body.points import Points
 from motion_restore.formats.messages.clouds import cloud_columns, stamp_of
 from motion_restore.ros.environment import enter_node_environment, provide_action
 from motion_restore.ros.runtime import qos
-from motion_restore.ros.topics.messages import header, points_message, transform_message
+from motion_restore.ros.topics.messages import header, points_bytes, transform_message
 from motion_restore.stamped import to_ns
 from test.ros.kit import PATIENCE_S, Probe, running, wait_until
 from test.ros.scenes import Live, next_tracked, tracked
@@ -211,7 +211,7 @@ def test_prediction_carries_a_joint_over_the_delay_but_not_over_a_long_one():
             for x_m in (-0.1, 0.0):
                 positions_m = SQUAT.positions_m[0] - SQUAT.positions_m[0, Joint.HEAD] + (x_m, 0, 0)
                 probe.publish(
-                    "skeleton", points_message(Points.measured(to_ns(10 + x_m), positions_m))
+                    "skeleton", points_bytes(Points.measured(to_ns(10 + x_m), positions_m))
                 )
             last = odometry[-1] if odometry else Odometry()
             return stamp_of(last) / 1e9, last.pose.pose.position.x, last.twist.twist.linear.x

@@ -13,7 +13,7 @@ from motion_restore.body.joints import Joint
 from motion_restore.camera.rig import Rig
 from motion_restore.formats.messages.clouds import stamp_of
 from motion_restore.ros.runtime.pace import STEP_NS
-from motion_restore.ros.topics.messages import header, keypoints_message
+from motion_restore.ros.topics.messages import header, keypoints_bytes
 from motion_restore.sim.rigs import front_rig
 from motion_restore.stamped import to_ns
 from test.ros.kit import Probe, paced, running, wait_until
@@ -42,7 +42,7 @@ def send(probe, frames, *, errors_s=(0, 0), cameras=RIG.cameras, frozen_at=None)
             stamp_ns = to_ns(START_S + frame / RATE_HZ + error_s)
             shown = frozen_at if frozen_at and camera is cameras[-1] else frame
             keypoints = seen_by(camera, MOTION.positions_m[shown], stamp_ns)
-            probe.publish(f"{name}/keypoints", keypoints_message(keypoints))
+            probe.publish(f"{name}/keypoints", keypoints_bytes(keypoints))
         if frame % 4 == 0:
             probe.step("triangulator")
 

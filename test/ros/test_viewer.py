@@ -20,7 +20,7 @@ from motion_restore.body.points import Points
 from motion_restore.records.clinic.database import Clinic
 from motion_restore.records.clinic.visits import visits_of
 from motion_restore.ros.runtime import qos
-from motion_restore.ros.topics.messages import points_message
+from motion_restore.ros.topics.messages import points_bytes
 from motion_restore.stamped import to_ns
 from test.app.browser import coloured, opened, press
 from test.records.clinics import RATE_HZ, add_patient, performed
@@ -48,7 +48,7 @@ def room(chromium, tmp_path_factory):
     def publish():
         for frame in range(10**9):
             points = Points.measured(to_ns(frame / RATE_HZ), moves.pop(0) if moves else SQUAT_M[0])
-            probe.publish("skeleton", points_message(points, "world"))
+            probe.publish("skeleton", points_bytes(points, "world"))
             if over.wait(0.5 / RATE_HZ if moves else 2 / RATE_HZ):
                 return
 

@@ -32,7 +32,7 @@ from motion_restore.ros.topics.cameras import (
     own_camera_index,
     with_intrinsics,
 )
-from motion_restore.ros.topics.messages import keypoints_message
+from motion_restore.ros.topics.messages import keypoints_bytes
 from motion_restore.stamped import Clock, Tick
 
 _LENS_TOLERANCE = 0.03  # of the focal length
@@ -109,7 +109,7 @@ class DetectorNode(StageNode, ABC):
             calibrated = in_image.remapped(
                 lambda pixels: self._calibrated.project(camera.position_m + camera.rays(pixels))
             )
-        self._publisher.publish(keypoints_message(calibrated, self._frame_id))
+        self._publisher.publish(keypoints_bytes(calibrated, self._frame_id))
         if self._steadiness.step(frame, in_image, frame.size_px):
             self._tell_of_move(frame)
         if self._relay:

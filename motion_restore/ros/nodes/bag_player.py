@@ -16,7 +16,7 @@ from motion_restore.ros.runtime import qos
 from motion_restore.ros.runtime.node import StageNode
 from motion_restore.ros.runtime.run import run
 from motion_restore.ros.topics.cameras import declare_rig, optical_frame
-from motion_restore.ros.topics.messages import keypoints_message
+from motion_restore.ros.topics.messages import keypoints_bytes
 from motion_restore.sources.bag_cameras import BagCamera, bag_cameras
 from motion_restore.stamped import to_ns
 
@@ -44,7 +44,7 @@ class _Channel:
 
     def publish(self, item: Frame | Keypoints) -> None:
         if isinstance(item, Keypoints):
-            self._keypoints.publish(keypoints_message(item, self._frame_id))
+            self._keypoints.publish(keypoints_bytes(item, self._frame_id))
         else:
             self._images.publish(item, self._camera)
 

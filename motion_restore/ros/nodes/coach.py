@@ -24,7 +24,7 @@ from motion_restore.ros.runtime import qos
 from motion_restore.ros.runtime.node import StageNode
 from motion_restore.ros.runtime.run import run
 from motion_restore.ros.topics import markers
-from motion_restore.ros.topics.messages import header, points_message
+from motion_restore.ros.topics.messages import header, points_bytes
 from motion_restore.view.coaching import in_english
 
 _STATUS_PERIOD_S = 1 / 15
@@ -94,7 +94,7 @@ class CoachNode(StageNode):
         finder = self._coach.counting
         ghost = self._ghosts.get(finder.exercise.name) if finder else None
         if ghost and self._ghost.get_subscription_count():
-            self._ghost.publish(points_message(ghost.step(points), self.world_frame))
+            self._ghost.publish(points_bytes(ghost.step(points), self.world_frame))
 
     def _catch_up(self) -> None:
         """After a restart, follow the frames that the recorder saved, and then those held back."""

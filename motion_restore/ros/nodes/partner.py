@@ -15,7 +15,7 @@ from motion_restore.ros.runtime import qos
 from motion_restore.ros.runtime.node import StageNode
 from motion_restore.ros.runtime.run import run
 from motion_restore.ros.topics.body_publisher import BodyPublisher
-from motion_restore.ros.topics.messages import points_message
+from motion_restore.ros.topics.messages import points_bytes
 
 
 class PartnerNode(StageNode):
@@ -49,7 +49,7 @@ class PartnerNode(StageNode):
         self._body.publish(answer.partner)
         self._announce(answer.events)
         if self._cleaned.get_subscription_count():
-            self._cleaned.publish(points_message(answer.user, self.world_frame))
+            self._cleaned.publish(points_bytes(answer.user, self.world_frame))
 
     def _on_event(self, message: String) -> None:
         event = decode(message.data)

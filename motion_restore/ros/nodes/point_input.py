@@ -20,7 +20,7 @@ from motion_restore.ros.runtime import qos
 from motion_restore.ros.runtime.node import StageNode
 from motion_restore.ros.runtime.run import run
 from motion_restore.ros.runtime.watchdog import Watchdog, declare_timeout
-from motion_restore.ros.topics.messages import points_message
+from motion_restore.ros.topics.messages import points_bytes
 from motion_restore.ros.topics.rig_frames import RigFrames
 from motion_restore.ros.topics.transform_buffer import TfListener
 from motion_restore.stamped import to_ns
@@ -75,14 +75,14 @@ class PointInputNode(StageNode):
         points = points.at(points.stamp_ns or self.get_clock().now().nanoseconds)
         to_world = np.eye(4) if points.lost else self._to_world(frame, points.stamp_ns)
         moved = Points.missing(points.stamp_ns) if to_world is None else _moved(points, to_world)
-        self._publisher.publish(points_message(moved, self.world_frame))
+        self._publisher.publish(points_bytes(moved, self.world_frame))
         self._last = points.stamp_ns, time.monotonic()
 
     def _say_lost(self) -> None:
         """Go on from the tracker's clock, which need not be ours."""
         if self._last:
             stamp_ns = self._last[0] + to_ns(time.monotonic() - self._last[1])
-            self._publisher.publish(points_message(Points.missing(stamp_ns), self.world_frame))
+            self._publisher.publish(points_bytes(Points.missing(stamp_ns), self.world_frame))
             self._last = None if self._watchdog.silent else self._last
 
     def _to_world(self, frame: str, stamp_ns: int) -> FloatArray | None:

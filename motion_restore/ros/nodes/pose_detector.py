@@ -16,7 +16,7 @@ from motion_restore.formats.messages.surveys import survey_from_cloud, survey_ro
 from motion_restore.ros.capture.detector import DetectorNode
 from motion_restore.ros.runtime import qos
 from motion_restore.ros.runtime.run import run
-from motion_restore.ros.topics.messages import cloud_message
+from motion_restore.ros.topics.serialised import cloud_bytes
 
 _BETWEEN_30_HZ_S, _BETWEEN_15_HZ_S = 0.025, 0.055
 
@@ -30,9 +30,6 @@ class PoseDetectorNode(DetectorNode):
         super().__init__("pose_detector", **options)
         settings = self.settings(PoseSettings)
         folder = self.parameter("models", "", "The network's folder. Empty uses the cache.")
-        self._may_flow = self.parameter(
-            "optical_flow", True, "Follow by optical flow above 30 Hz, and on a busy computer."
-        )
         weights = pose_weights(Path(folder) if folder else None)
         self._detector = PoseDetector(weights, self.rig, self.camera_index, settings)
         self._people = self.create_publisher(PointCloud2, "people", qos.RELIABLE)
@@ -43,14 +40,14 @@ class PoseDetectorNode(DetectorNode):
 
     def detect(self, frame: Frame) -> Keypoints:
         """Return the patient's joints."""
-        keypoints = self._detector.step(frame, self._flow_s())
+        keypoints = self._detector.step(frame, self._hurry_s())
         if survey := self._detector.news():
-            self._people.publish(cloud_message(survey_rows(survey), survey.stamp_ns, ""))
+            self._people.publish(cloud_bytes(survey_rows(survey), survey.stamp_ns, ""))
         return keypoints
 
-    def _flow_s(self) -> float:
-        """Optical flow takes the frames that would otherwise be dropped."""
-        if self.pace or not self._may_flow:
+    def _hurry_s(self) -> float:
+        """Optical flow also takes the frames that would otherwise be dropped."""
+        if self.pace:
             return 0.0
         return _BETWEEN_15_HZ_S if self.workload.strained(time.monotonic()) else _BETWEEN_30_HZ_S
 

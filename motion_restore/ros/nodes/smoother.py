@@ -7,7 +7,7 @@ from motion_restore.formats.messages.clouds import points_from_cloud
 from motion_restore.ros.runtime import qos
 from motion_restore.ros.runtime.node import StageNode
 from motion_restore.ros.runtime.run import run
-from motion_restore.ros.topics.messages import points_message
+from motion_restore.ros.topics.messages import points_bytes
 
 
 class SmootherNode(StageNode):
@@ -21,7 +21,7 @@ class SmootherNode(StageNode):
 
     def _on_points(self, message: PointCloud2) -> None:
         for smoothed in self._smoother.step(points_from_cloud(message)):
-            self._publisher.publish(points_message(smoothed, self.world_frame))
+            self._publisher.publish(points_bytes(smoothed, self.world_frame))
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from motion_restore.formats.messages.clouds import points_from_cloud
 from motion_restore.ros.runtime import qos
 from motion_restore.ros.runtime.node import StageNode
 from motion_restore.ros.runtime.run import run
-from motion_restore.ros.topics.messages import points_message
+from motion_restore.ros.topics.messages import points_bytes
 from motion_restore.track.tracker import Tracker, TrackerSettings
 
 
@@ -21,7 +21,7 @@ class TrackerNode(StageNode):
 
     def _on_points(self, message: PointCloud2) -> None:
         tracked = self._tracker.step(points_from_cloud(message))
-        self._publisher.publish(points_message(tracked, self.world_frame))
+        self._publisher.publish(points_bytes(tracked, self.world_frame))
 
 
 def main() -> None:

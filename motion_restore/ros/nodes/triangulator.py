@@ -21,7 +21,7 @@ from motion_restore.ros.runtime.node import StageNode
 from motion_restore.ros.runtime.run import run
 from motion_restore.ros.runtime.watchdog import Watchdog, declare_timeout
 from motion_restore.ros.topics.cameras import declare_rig, declare_unit
-from motion_restore.ros.topics.messages import points_message
+from motion_restore.ros.topics.messages import points_bytes
 from motion_restore.ros.topics.rig_frames import RigFrames
 from motion_restore.stamped import to_ns
 from motion_restore.track.freezes import frozen_text
@@ -113,7 +113,7 @@ class TriangulatorNode(StageNode):
         self._setup = setup
 
     def _publish(self, points: Points) -> None:
-        self._publisher.publish(points_message(points, self.world_frame))
+        self._publisher.publish(points_bytes(points, self.world_frame))
         self._unmet &= points.lost
         self._last_ns, self._last_s = None if points.lost else points.stamp_ns, self.elapsed_s()
 

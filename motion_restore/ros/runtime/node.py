@@ -14,12 +14,14 @@ from rclpy.clock import Clock
 from rclpy.clock_type import ClockType
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
+from sensor_msgs.msg import PointCloud2
 
 from motion_restore.errors import InputError
 from motion_restore.ros.graph.names import frame_prefix
 from motion_restore.ros.runtime import qos
 from motion_restore.ros.runtime.health import Health, ready_nodes
 from motion_restore.ros.runtime.pace import Pace
+from motion_restore.ros.topics.serialised import CloudReader
 from motion_restore.settings import Settings
 
 ValueT = TypeVar("ValueT", bool, int, float, str)
@@ -93,9 +95,12 @@ class StageNode(Node):
         profile: QoSProfile = qos.STREAM,
     ) -> Any:
         """Subscribe with a guarded callback."""
-        lossless = self.pace and profile is qos.STREAM
-        guarded = self.guard(topic, callback)
-        return self.create_subscription(kind, topic, guarded, qos.RELIABLE if lossless else profile)
+        profile = qos.RELIABLE if self.pace and profile is qos.STREAM else profile
+        if kind is not PointCloud2:
+            return self.create_subscription(kind, topic, self.guard(topic, callback), profile)
+        reader = CloudReader()
+        guarded = self.guard(topic, lambda raw: callback(reader.read(raw)))
+        return self.create_subscription(kind, topic, guarded, profile, raw=True)
 
     def guard(self, topic: str, callback: Callable[[Any], None]) -> Callable[[Any], None]:
         """Wrap a callback, so that neither a malformed message nor a bug in it ends the node.

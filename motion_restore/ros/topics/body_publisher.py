@@ -12,7 +12,7 @@ from motion_restore.body.skeleton import Skeleton
 from motion_restore.ik.sizer import MAX_GAP_S
 from motion_restore.ros.runtime import qos
 from motion_restore.ros.runtime.node import StageNode
-from motion_restore.ros.topics.messages import capsules_message, joint_state_message, points_message
+from motion_restore.ros.topics.messages import capsules_bytes, joint_state_message, points_bytes
 from motion_restore.ros.topics.transforms import TransformTree
 
 
@@ -42,9 +42,9 @@ class BodyPublisher:
         if skeleton.proportions is not self.proportions:
             self.proportions = skeleton.proportions
             self._description.publish(String(data=urdf.urdf_text(self.proportions, self._links)))
-        self._skeleton.publish(points_message(skeleton.points, self._world))
+        self._skeleton.publish(points_bytes(skeleton.points, self._world))
         if self._capsules.get_subscription_count():
-            self._capsules.publish(capsules_message(skeleton.points, self._world))
+            self._capsules.publish(capsules_bytes(skeleton.points, self._world))
         wanted = self._states.get_subscription_count() or self._tf.get_subscription_count()
         if skeleton.pose is None or not wanted:
             return

@@ -1,14 +1,12 @@
-"""This package's values as standard messages. `formats.messages` reads them."""
+"""This package's values as standard messages. Clouds come serialised."""
 
 import array
 from collections.abc import Sequence
-from functools import cache
-from typing import Any
 
 import numpy as np
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import TransformStamped
-from sensor_msgs.msg import JointState, PointCloud2, PointField
+from sensor_msgs.msg import JointState
 from std_msgs.msg import Header
 
 from motion_restore.arrays import FloatArray
@@ -16,7 +14,8 @@ from motion_restore.body.capsules import ENDS, Capsules
 from motion_restore.body.keypoints import Keypoints
 from motion_restore.body.points import Points
 from motion_restore.body.stature import stature_of
-from motion_restore.formats.messages.clouds import Rows, cloud_layout, keypoint_rows, point_rows
+from motion_restore.formats.messages.clouds import keypoint_rows, point_rows
+from motion_restore.ros.topics.serialised import cloud_bytes
 from motion_restore.stamped import NS_PER_S
 
 _CAPSULE_ROW = np.dtype(
@@ -31,23 +30,17 @@ def header(stamp_ns: int, frame: str = "") -> Header:
     return Header(stamp=Time(sec=seconds, nanosec=nanoseconds), frame_id=frame)
 
 
-def cloud_message(rows: Rows, stamp_ns: int, frame: str) -> PointCloud2:
-    """Return a structured array as a cloud with the same named fields."""
-    data = array.array("B", rows.tobytes())
-    return PointCloud2(header=header(stamp_ns, frame), data=data, **_layout(rows.dtype, len(rows)))
-
-
-def keypoints_message(keypoints: Keypoints, frame: str = "") -> PointCloud2:
+def keypoints_bytes(keypoints: Keypoints, frame: str = "") -> bytes:
     """Return the 20 joints in one image."""
-    return cloud_message(keypoint_rows(keypoints), keypoints.stamp_ns, frame)
+    return cloud_bytes(keypoint_rows(keypoints), keypoints.stamp_ns, frame)
 
 
-def points_message(points: Points, frame: str = "") -> PointCloud2:
+def points_bytes(points: Points, frame: str = "") -> bytes:
     """Return the 20 joints in space."""
-    return cloud_message(point_rows(points), points.stamp_ns, frame)
+    return cloud_bytes(point_rows(points), points.stamp_ns, frame)
 
 
-def capsules_message(points: Points, frame: str = "") -> PointCloud2:
+def capsules_bytes(points: Points, frame: str = "") -> bytes:
     """Return a row for each capsule, with how far beyond its radius the body may be."""
     capsules = Capsules.of(points.positions_m, stature_of(points.positions_m))
     variances_m2 = np.trace(points.covariances_m2, axis1=1, axis2=2)  # no axis has more
@@ -55,7 +48,7 @@ def capsules_message(points: Points, frame: str = "") -> PointCloud2:
     ends_m = capsules.starts_m + capsules.spans_m
     table = np.column_stack([capsules.starts_m, ends_m, capsules.radii_m, margins_m])
     rows = np.ascontiguousarray(table, "<f4").view(_CAPSULE_ROW)[:, 0]
-    return cloud_message(rows[np.isfinite(capsules.spans_m[:, 0])], points.stamp_ns, frame)
+    return cloud_bytes(rows[np.isfinite(capsules.spans_m[:, 0])], points.stamp_ns, frame)
 
 
 def joint_state_message(
@@ -78,8 +71,3 @@ def transform_message(
     shift.x, shift.y, shift.z = translation_m.tolist()
     turn.x, turn.y, turn.z, turn.w = quaternion_xyzw.tolist()
     return message
-
-
-@cache
-def _layout(row: np.dtype[np.void], count: int) -> dict[str, Any]:
-    return cloud_layout(row, count, PointField)
