@@ -53,4 +53,6 @@ class Angles:
     def extremes(self, measure: str) -> str:
         """Return the least and the greatest value of one column, with the true ones."""
         found, true = (a[:, POSTURE_NAMES.index(measure)] for a in (self.values, self.true))
+        if np.isnan(found).all():
+            return "none given"
         return " (".join(f"{np.nanmin(a):.0f} to {np.nanmax(a):.0f}" for a in (found, true)) + ")"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motion_restore.arrays import BoolArray, FloatArray
+from motion_restore.arrays import BoolArray, FloatArray, IntArray
 from motion_restore.body.joints import ARMS, JOINT_COUNT, LEGS, MIRROR, Joint
 from motion_restore.body.keypoints import Keypoints
 from motion_restore.body.points import Points
@@ -89,7 +89,7 @@ class Views:
     def __len__(self) -> int:
         return len(self.origins_m)
 
-    def part(self, points: slice) -> "Views":
+    def part(self, points: slice | IntArray) -> "Views":
         """Return the same views of some of the points."""
         arrays = self.rays, self.weights, self.guesses_m
         return Views(self.origins_m, *(array[:, points] for array in arrays))

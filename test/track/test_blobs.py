@@ -10,7 +10,7 @@ from motion_restore.body.joints import MIRROR, Joint
 from motion_restore.body.keypoints import Keypoints
 from motion_restore.body.motion import Motion
 from motion_restore.detect.blobs.detector import BlobDetector
-from motion_restore.ik.fit import ENDS, TIPS
+from motion_restore.ik.fit import ENDS, MIDDLES, TIPS
 from motion_restore.pipeline.chain import Chain, pair
 from motion_restore.sim.rigs import front_rig
 from motion_restore.stamped import to_ns
@@ -48,9 +48,9 @@ def assert_followed(tracks, motion):
     own_m, other_m = (np.linalg.norm(ends_m - true_m[j], axis=1) for j in (ENDS, MIRROR[ENDS]))
     assert (own_m < other_m / 2).all()
     restored = Motion.from_points(frames)
-    misses_m = np.linalg.norm(restored.positions_m - motion.positions_m, axis=2)
+    misses_m = np.linalg.norm(restored.positions_m - motion.positions_m[LEAD_IN:], axis=2)
     reaches_m = 2 * np.sqrt(restored.covariances_m2.trace(axis1=2, axis2=3))
-    assert (misses_m < reaches_m)[:, ENDS].mean() >= 0.9
+    assert (misses_m < reaches_m)[:, [*MIDDLES, *ENDS]].mean() >= 0.9
 
 
 @pytest.mark.slow

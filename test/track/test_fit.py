@@ -16,7 +16,9 @@ from motion_restore.formats.joints_csv import read_joints
 from motion_restore.ik.solver import IkSettings
 from motion_restore.sim.rigs import front_rig
 from motion_restore.track.fit.fitter import BodyFit
+from motion_restore.track.fit.screen import Screen
 from motion_restore.track.triangulator import Triangulator
+from motion_restore.track.views import TriangulatorSettings
 from test.track.sightings import (
     LEFT_KNEE,
     RATE_HZ,
@@ -46,6 +48,10 @@ def positions_m(frames):
 
 def errors_m(frames, truth):
     return np.delete(np.linalg.norm(positions_m(frames) - truth.positions_m, axis=2), 1, axis=1)
+
+
+def knee_errors_deg(rig, groups, truth):
+    return np.abs(bends_deg(positions_m(fitted(rig, groups))) - bends_deg(truth.positions_m))[:, 2:]
 
 
 def seated_extension(least_deg):
@@ -110,8 +116,7 @@ def test_a_raised_foot_that_one_view_finds_in_the_other_foot_stays_raised(view):
     truth = seated_extension(0)
     groups = sightings(truth, SIDE_PAIR)
     slip(groups, view, slice(20, 32))
-    bends = bends_deg(positions_m(fitted(SIDE_PAIR, groups))) - bends_deg(truth.positions_m)
-    assert np.abs(bends[:, 2:]).max() < 15
+    assert knee_errors_deg(SIDE_PAIR, groups, truth).max() < 15
 
 
 def test_it_stays_raised_when_that_view_has_just_swapped_the_legs():
@@ -119,8 +124,37 @@ def test_it_stays_raised_when_that_view_has_just_swapped_the_legs():
     groups = sightings(truth, SIDE_PAIR)
     groups[21][1] = groups[21][1].swapped(np.array([False, True]))
     slip(groups, 1, slice(22, 32))
-    bends = bends_deg(positions_m(fitted(SIDE_PAIR, groups))) - bends_deg(truth.positions_m)
-    assert np.abs(bends[:, 2:]).max() < 15
+    assert knee_errors_deg(SIDE_PAIR, groups, truth).max() < 15
+
+
+def test_half_a_slip_is_not_taken_for_the_speed_of_the_foot():
+    truth = seated_extension(0)
+    groups, before = sightings(truth, SIDE_PAIR), list(truth.as_points())
+    for group, share in zip(groups[25:27], (0.4, 0.8), strict=True):
+        pixels = group[1].pixels
+        pixels[LEFT_FOOT] += share * (pixels[MIRROR[LEFT_FOOT]] - pixels[LEFT_FOOT])
+    screen = Screen(SIDE_PAIR, TriangulatorSettings(), (), review_s=0.2)
+    *_, views = map(screen.step, groups[1:27], before)
+    assert (views.weights[:, Joint.LEFT_ANKLE] > 0).tolist() == [True, False]
+
+
+def test_it_stays_raised_while_the_other_view_makes_a_faint_guess_at_it():
+    truth = seated_extension(0)
+    groups = sightings(truth, SIDE_PAIR)
+    slip(groups, 1, slice(22, 34))
+    for group in groups[25:27]:
+        pixels = group[0].pixels
+        pixels[LEFT_FOOT] += 0.5 * (pixels[MIRROR[LEFT_FOOT]] - pixels[LEFT_FOOT])
+        group[0].confidence[LEFT_FOOT] = 0.52
+    assert np.nanmax(knee_errors_deg(SIDE_PAIR, groups, truth)) < 15
+
+
+def test_a_slip_does_not_hide_that_a_view_has_swapped_the_whole_body():
+    groups = sightings(SQUAT, PAIR)
+    for group in groups[10:16]:
+        group[1] = group[1].swapped(np.array([True, True]))
+        group[1].confidence[[Joint.RIGHT_WRIST, Joint.RIGHT_HAND]] = 0.0
+    assert errors_m(fitted(PAIR, groups), SQUAT).max() < 0.08
 
 
 def test_it_stays_raised_through_a_long_hold_while_that_view_only_guesses_at_the_other_foot():
@@ -132,8 +166,7 @@ def test_it_stays_raised_through_a_long_hold_while_that_view_only_guesses_at_the
     for group in groups:
         group[1].pixels[MIRROR[LEFT_FOOT], 1] -= 60
         group[1].confidence[MIRROR[LEFT_FOOT]] = 0.6
-    bends = bends_deg(positions_m(fitted(SIDE_PAIR, groups))) - bends_deg(truth.positions_m)
-    assert np.abs(bends[:, 2]).max() < 25
+    assert knee_errors_deg(SIDE_PAIR, groups, truth)[:, 0].max() < 25
 
 
 def test_with_one_camera_such_a_foot_is_missing_until_it_is_found_again():

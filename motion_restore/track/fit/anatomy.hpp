@@ -11,7 +11,7 @@ constexpr auto STRETCH_M =
 constexpr double STRETCH_LIMIT = 3;
 
 constexpr double KNOCK_RAD = 0.04;  // a straight knee's sideways bend
-constexpr double HIP_TWIST_RAD = 0.35, UNSEEN_HIP_TWIST_RAD = 0.2, HINGE_LIMIT = 4;
+constexpr double HIP_TWIST_RAD = 0.6, UNSEEN_HIP_TWIST_RAD = 0.2, HINGE_LIMIT = 4;
 constexpr double OVERSTRETCH_RAD = 0.1;
 constexpr double STANCE_RAD = 0.08, STANCE_SPREAD_RAD = 0.15, STANCE_LIMIT = 2;
 constexpr double SLANT_RAD = 0.2, TRUNK_TWIST_RAD = 0.5, SQUARE_LIMIT = 2;

@@ -23,7 +23,7 @@ constexpr double BEND_GAIN = 0.7;  // a bend marks the place of an elbow or a kn
 constexpr double DOUBT_M = 0.035;  // added at a confidence of one half
 constexpr double END_ON_GAIN = 2;  // in the error along a limb that points at the camera
 // An arm in front of the trunk is often quite misplaced, so its rays are given up sooner.
-constexpr auto RAY_LIMITS = per_joint(2.5, {2.5, 1.5, 1.5, 1.5}, {2.5, 2.5, 2.5, 2.5});
+constexpr auto RAY_LIMITS = per_joint(2.5, {2.5, 1.2, 1.2, 1.2}, {2.5, 2.5, 2.5, 2.5});
 
 // The network's error in the sine of a link's angle out of the image.
 constexpr auto DEPTH_SPREADS =
@@ -67,13 +67,15 @@ inline std::vector<Depth> depths(const Views& views, const Figure& figure, int l
   const auto [start, end] = LINKS[link];
   double total = 0;
   for (const auto& view : views) total += std::min(view[start].weight, view[end].weight);
+  // The network errs alike in every view, so views share one vote, and rays outvote it. A leg's
+  // rays are the more reliable, so there the vote shrinks.
+  const double shared = std::pow(std::max(total, 1.0), link >= link_of(LEGS[0], UPPER) ? 1.5 : 1);
   std::vector<Depth> found;
   for (const auto& view : views) {
     const Vec3 sight = unit(view[start].ray + view[end].ray);
     const double sine = dot(unit(view[end].guess_m - view[start].guess_m), sight);
-    // The network errs alike in every view, so views share one vote, and rays outvote it.
     const double least = std::min(view[start].weight, view[end].weight);
-    const double sureness = figure.present[link] * std::sqrt(least) / std::max(total, 1.0);
+    const double sureness = figure.present[link] * std::sqrt(least) / shared;
     found.push_back(std::isnan(sine) ? Depth{sight, 0, UNGUESSED_SPREAD, sureness}
                                      : Depth{sight, sine, DEPTH_SPREADS[link], sureness});
   }
