@@ -6,6 +6,7 @@ python -m benchmark.accuracy [PART...] [--keep DIR]
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -36,6 +37,11 @@ _HINGES = ("knee_flexion", "elbow_flexion")
 _FLEXIONS = ("knee_flexion", "hip_flexion", "elbow_flexion")
 _KNEES = [POSTURE_NAMES.index(f"{side}_knee_flexion") for side in SIDES]
 _CLINIC_MEASURES = {"slr": "left_hip_flexion", "table": "left_shoulder_flexion"}
+_CLINIC_RIGS = {
+    "two cameras": ([0, 1], False),
+    "two, `--heavy`": ([0, 1], True),
+    "first alone": ([0], True),
+}
 _FINAL = "+ IK, as `process`"
 _UNSMOOTHED = SmootherSettings(spread_s=0.0)
 
@@ -43,15 +49,16 @@ _UNSMOOTHED = SmootherSettings(spread_s=0.0)
 def markers(folder: Path) -> None:
     """Score one phone against optical markers."""
     rows = []
-    for clip in footage.marker_clips(folder):
-        frames = _during(clip.measured(), clip.truth)
+    for clip, heavy in product(footage.marker_clips(folder), (True, False)):
+        name = clip.name if heavy else f"{clip.name}, `--no-heavy`"
+        frames = _during(clip.measured(heavy=heavy), clip.truth)
         angles = Angles.of(frames, clip.truth)
         found, true = Motion.from_points(frames), nearest(clip.truth, frames)
         hip_deg = np.nanmean(np.abs(_thighs_deg(found) - _thighs_deg(true)))
         peer_deg = _OPENCAP_MONOCULAR_KNEE_DEG[clip.name]
-        rows.append([clip.name, *map(angles.cell, _FLEXIONS), hip_deg, peer_deg])
+        rows.append([name, *map(angles.cell, _FLEXIONS), hip_deg, peer_deg])
         if "squat" in clip.name:
-            print(f"Peak knee angles less the markers', left and right: {_peak_errors(angles)}\n")
+            print(f"{name}: peak knees less the markers', left and right: {_peak_errors(angles)}\n")
     header = ["Knee", "Hip", "Elbow", "Thigh against trunk, °", "OpenCap Monocular's knee, °"]
     print(LEGEND, table(["One phone", *header], rows), sep="\n")
 
@@ -60,17 +67,18 @@ def real(folder: Path) -> None:
     """Score two cameras, and each alone, against other models' results."""
     rows: list[list[str | float]] = []
     for clip in footage.paired_clips(folder):
-        for label, cameras, method in [
-            ("fit", [0, 1], "fit"),
-            ("triangulated", [0, 1], "triangulate"),
-            ("first camera alone", [0], "fit"),
-            ("second camera alone", [1], "fit"),
-        ]:
-            frames = _during(clip.measured(cameras, method), clip.truth)
+        for label, measure in {
+            "fit": clip.measured,
+            "fit, `--heavy`": partial(clip.measured, heavy=True),
+            "triangulated": partial(clip.measured, method="triangulate"),
+            "first camera alone": partial(clip.measured, [0]),
+            "second camera alone": partial(clip.measured, [1]),
+        }.items():
+            frames = _during(measure(), clip.truth)
             angles = Angles.of(frames, clip.truth)
             if clip.name == "phones_squat":
                 angles = _with_opencap_knees(angles, frames, clip)
-            joints_mm = _joints_mm(frames, clip.truth) if len(cameras) > 1 else [np.nan] * 2
+            joints_mm = [np.nan] * 2 if "alone" in label else _joints_mm(frames, clip.truth)
             rows.append([f"{clip.name}, {label}", *joints_mm, *map(angles.cell, _HINGES)])
     header = ["", "Joint, mm", "Less the mean shift, mm", "Knee", "Elbow"]
     print(LEGEND, table(header, rows), sep="\n")
@@ -81,8 +89,8 @@ def clinic(folder: Path) -> None:
     rows = []
     for clip in footage.clinic_clips(folder):
         measure = _CLINIC_MEASURES.get(clip.name, "left_knee_flexion")
-        for label, cameras in {"two cameras": [0, 1], "first alone": [0]}.items():
-            angles = Angles.of(clip.measured(cameras), clip.truth)
+        for label, (cameras, heavy) in _CLINIC_RIGS.items():
+            angles = Angles.of(clip.measured(cameras, heavy=heavy), clip.truth)
             extremes = f"{measure.replace('_', ' ')}: {angles.extremes(measure)}"
             cells = map(angles.cell, (*_HINGES, "trunk_flexion", measure))
             rows.append([f"{clip.name}, {label}", *cells, extremes])

@@ -21,6 +21,7 @@ from motion_restore.formats.joints_csv import read_joints
 from motion_restore.ik.solver import IkSettings
 from motion_restore.pipeline.chain import Chain, pair
 from motion_restore.pipeline.detection import Detection
+from motion_restore.pipeline.detectors import Choice
 from motion_restore.sim import film, staging
 from motion_restore.sim.scene import Scene
 from motion_restore.sources.opening import Request
@@ -64,19 +65,21 @@ class Clip:
         """Open the videos."""
         return open_recording(Request(self.videos, [self.calibration] if self.calibration else []))
 
-    def tracks(self, detector: str = "pose") -> Tracks:
+    def tracks(self, detector: str = "pose", *, heavy: bool = False) -> Tracks:
         """Return each camera's keypoints."""
-        path = self.folder / f"{detector}.npz"
+        path = self.folder / f"{detector}{'_heavy' * heavy}.npz"
         if not path.exists():
             self.folder.mkdir(parents=True, exist_ok=True)
-            found = enumerate(Detection(detector).run(self.recording()))
+            found = enumerate(Detection(detector, Choice(heavy=heavy)).run(self.recording()))
             arrays = {f"{i}_{f}": [getattr(k, f) for k in t] for i, t in found for f in _FIELDS}
             np.savez(path, allow_pickle=False, **arrays)
         with np.load(path) as saved:
             columns = [[saved[f"{i}_{f}"] for f in _FIELDS] for i in range(len(self.videos))]
         return [[Keypoints(int(t), *row) for t, *row in zip(*c, strict=True)] for c in columns]
 
-    def measured(self, cameras: Sequence[int] = (), method: str = "fit") -> list[Points]:
+    def measured(
+        self, cameras: Sequence[int] = (), method: str = "fit", *, heavy: bool | None = None
+    ) -> list[Points]:
         """Return the skeletons that `process` gives for some of the cameras, or all.
 
         One camera has no calibration, and is given the person's height.
@@ -88,7 +91,7 @@ class Clip:
         else:
             rig = self.recording().rig
             rig = Rig(tuple(rig.cameras[index] for index in cameras))
-        everything = self.tracks()
+        everything = self.tracks(heavy=len(cameras) == 1 if heavy is None else heavy)
         tracks = [everything[index] for index in cameras]
         if cameras[0]:  # the truth is on the first camera's clock
             lag_ns = to_ns(inspect_setup(self.recording().rig, everything).offsets_s[cameras[0]])

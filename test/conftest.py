@@ -26,7 +26,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--require-tools",
         action="store_true",
-        help="fail instead of skipping where ROS, Chromium, check_urdf or root is missing",
+        help="fail instead of skipping where ROS, Chromium, npm, check_urdf or root is missing",
     )
 
 
@@ -58,6 +58,11 @@ def data():
     if not folder:
         pytest.skip("MOTION_RESTORE_DATA does not name the folder of public test data")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def npm(require):
+    require(shutil.which("npm"), "npm, which fetches the heavy pose network, is not installed")
 
 
 @pytest.fixture(scope="session")

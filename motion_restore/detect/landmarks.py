@@ -1,33 +1,27 @@
 """BlazePose's second network, which places the joints of the person in a region."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from motion_restore.arrays import ByteArray, FloatArray
+from motion_restore.arrays import BoolArray, ByteArray, FloatArray
 from motion_restore.body.joints import JOINT_COUNT, LIMBS, SIDES, Joint, sided
 from motion_restore.body.keypoints import Keypoints
 from motion_restore.camera.frame import Frame
 from motion_restore.camera.model import Camera
-from motion_restore.detect.appearance import clothing, contrast
+from motion_restore.detect.appearance import clothing
 from motion_restore.detect.flow import reach_px, shifts_px
-from motion_restore.detect.network import Model, Network, sigmoid
+from motion_restore.detect.network import Model, Network
+from motion_restore.detect.reading import COUNT, Reading, read
 from motion_restore.detect.region import Region
 from motion_restore.stamped import NS_PER_S, Stamped
 from motion_restore.vectors import across, cross, unit
 
-_LANDMARK_COUNT = 39
 _ALIGNMENT = [33, 34]
 _OUR_LANDMARKS = [0, 2, 5, 7, 8, 29, 30, 31, 32]  # in the order of `Landmark`
-_HIPS, _KNEES, _BELOW_KNEES = [23, 24], [25, 26], list(range(27, 33))
-_MIN_HEAT, _FAIR_HEAT, _STRONG_HEAT = 0.1, (0.2, 0.4), 0.7
-_HINGES_AND_ENDS = np.array([13, 14, 15, 16, 25, 26, 27, 28])
-_CONFIDENCE_BY_HEAT = (0.4, 0.8), (0.52, 1.0)
-_OUTLINE_LEVELS = (3.0, 8.0)
-_GUESSED_HIP = 0.6  # it is placed from the trunk above it
-_HEAT_WINDOW = np.arange(-5, 6)
 _BEND_GAIN = 0.06  # the network draws bent limbs this much too straight, against rendered truth
 
 # Our joints as blends of BlazePose's left landmarks. Each right one follows its left twin.
@@ -49,7 +43,7 @@ _TRUNK_BLENDS = {
 
 
 def _blend() -> FloatArray:
-    blend = np.zeros((JOINT_COUNT, _LANDMARK_COUNT))
+    blend = np.zeros((JOINT_COUNT, COUNT))
     for joint, shares in _TRUNK_BLENDS.items():
         blend[joint, list(shares)] = list(shares.values())
     for offset, side in enumerate(SIDES):
@@ -103,24 +97,24 @@ class Sighting(Stamped):
 
 
 class LandmarkNetwork:
-    """Places one person's joints. The segmentation mask is never computed."""
+    """Places one person's joints, by one network or by the mean of two that see the same crop."""
 
-    def __init__(self, model: Model, camera: Camera, min_presence: float) -> None:
-        self._network = Network(model)
+    def __init__(self, models: Sequence[Model], camera: Camera, min_presence: float) -> None:
+        self._networks = list(map(Network, models))
+        self._side_px = self._networks[0].side_px
         self._camera, self._min_presence = camera, min_presence
 
     def look(self, frame: Frame, region: Region) -> Sighting | None:
         """Return the person who fills `region`, if there is one."""
-        return self._run(frame, region, region.crop_rgb(frame.image_bgr, self._network.side_px))
+        return self._run(frame, region, region.crop_rgb(frame.image_bgr, self._side_px))
 
     def follow(self, frame: Frame, before: Sighting, hurry_s: float) -> Sighting | None:
         """Return the person in their next region: by optical flow if that is plain, or afresh."""
         look, region = before.look, before.region
-        crop = region.crop_rgb(frame.image_bgr, self._network.side_px)
+        crop = region.crop_rgb(frame.image_bgr, self._side_px)
         if within_px := reach_px((frame.stamp_ns - look.stamp_ns) / NS_PER_S, hurry_s):
-            unmoved_px = region.from_image(look.region.to_image(look.in_crop_px / len(crop))) * len(
-                crop
-            )
+            before_px = look.region.to_image(look.in_crop_px / len(crop))
+            unmoved_px = region.from_image(before_px) * len(crop)
             points_px = look.in_crop_px - 0.5, unmoved_px - 0.5
             needed = (look.confidence > 0.5) & _FOLLOWED
             if (moves_px := shifts_px((look.crop, crop), points_px, needed, within_px)) is not None:
@@ -130,21 +124,18 @@ class LandmarkNetwork:
         return self._run(frame, region, crop)
 
     def _run(self, frame: Frame, region: Region, crop: ByteArray) -> Sighting | None:
-        raw, presence, heat, solid = self._network.run(crop)
-        if presence[0] < self._min_presence:
+        def in_image(in_crop_px: FloatArray) -> BoolArray:
+            pixels = region.to_image(in_crop_px / len(crop))
+            return np.asarray(((pixels >= 0) & (pixels < frame.size_px)).all(axis=1))
+
+        readings = (read(each, crop, self._min_presence, in_image) for each in self._networks)
+        if not (first := next(readings)):
             return None
-        rows = raw.reshape(_LANDMARK_COUNT, 5)  # x, y, depth, visibility, presence
-        shares, peaks = _refined(rows[:, :2].astype(np.float64) / len(crop), heat)
-        pixels, in_crop_px = region.to_image(shares), shares * len(crop)
-        inside = ((pixels >= 0) & (pixels < frame.size_px)).all(axis=1)
-        confidence = sigmoid(rows[:, 3:].min(axis=1)) * inside
-        _doubt_hidden_legs(confidence, crop, in_crop_px, peaks)
-        # A limb that cannot be told from the trunk behind it counts as visible, but has less heat.
-        most = np.interp(peaks[_HINGES_AND_ENDS], *_CONFIDENCE_BY_HEAT)
-        confidence[_HINGES_AND_ENDS] = np.minimum(confidence[_HINGES_AND_ENDS], most)
+        in_crop_px, confidence, in_crop_m = reduce(Reading.merged, filter(None, readings), first)
+        pixels = region.to_image(in_crop_px / len(crop))
         calibrated_px = self._calibrated(pixels, frame)
         crop_to_camera = self._crop_to_camera(region, calibrated_px[_ALIGNMENT[0]])
-        relative_m = solid.reshape(_LANDMARK_COUNT, 3) @ crop_to_camera.T
+        relative_m = in_crop_m @ crop_to_camera.T
         return Sighting(
             frame.stamp_ns,
             _keypoints(frame.stamp_ns, calibrated_px, confidence, relative_m),
@@ -171,24 +162,6 @@ class LandmarkNetwork:
         return np.column_stack([right, cross(ahead, right), ahead])
 
 
-def _doubt_hidden_legs(
-    confidence: FloatArray, crop: ByteArray, in_crop_px: FloatArray, peaks: FloatArray
-) -> None:
-    """Lower the confidence in legs behind furniture, which the network draws and calls visible.
-
-    A knee shows if its heat map has a strong peak, or a fair one on something with an outline.
-    Furniture hides both, so one that shows is enough.
-    """
-    if peaks[_KNEES].max() < _STRONG_HEAT:
-        levels = [contrast(crop, at_px) for at_px in in_crop_px[_KNEES]]
-        outlined = np.interp(levels, _OUTLINE_LEVELS, (0, 1))
-        confidence[_KNEES] *= max(outlined * np.interp(peaks[_KNEES], _FAIR_HEAT, (0, 1)))
-    knees = confidence[_KNEES].max()
-    if knees < 0.5:
-        confidence[_BELOW_KNEES] = confidence[_BELOW_KNEES].clip(max=knees)
-        confidence[_HIPS] = confidence[_HIPS].clip(max=_GUESSED_HIP)
-
-
 def _keypoints(
     stamp_ns: int, pixels: FloatArray, confidence: FloatArray, relative_m: FloatArray
 ) -> Keypoints:
@@ -207,24 +180,3 @@ def _keypoints(
         confidence[_OUR_LANDMARKS],
         relative_m[_OUR_LANDMARKS],
     )
-
-
-def _refined(shares: FloatArray, heat: NDArray[np.float32]) -> tuple[FloatArray, FloatArray]:
-    """Move each landmark to the peak of its heat map nearby, if any, and give that peak's height.
-
-    The regressed landmarks lean towards an average pose, and a plain centroid of a window about
-    them keeps some of that lean. Raising the heat to its fourth power leaves only the peak.
-    """
-    cells = len(heat)
-    around = np.floor(shares * cells).astype(np.intp)[:, :, None] + _HEAT_WINDOW
-    valid = (around >= 0) & (around < cells)
-    columns, rows = around.clip(0, cells - 1).swapaxes(0, 1)
-    channels = np.arange(_LANDMARK_COUNT)[:, None, None]
-    flat_cells = cells * rows[:, :, None] + columns[:, None]  # quicker than three indices
-    patches = sigmoid(heat.take(flat_cells * _LANDMARK_COUNT + channels))
-    patches *= valid[:, 1, :, None] & valid[:, 0, None, :]
-    peaks = patches.max(axis=(1, 2))
-    patches = np.square(patches * patches)
-    marginals = np.stack([patches.sum(axis=1), patches.sum(axis=2)], axis=1)
-    centroids = (marginals * around).sum(axis=2) / (marginals.sum(axis=2) + 1e-12) / cells
-    return np.where(peaks[:, None] >= _MIN_HEAT, centroids, shares), peaks

@@ -48,10 +48,10 @@ class Model(NamedTuple):
 
 
 class PoseWeights(NamedTuple):
-    """BlazePose's two networks."""
+    """BlazePose's networks. Of several for the `landmarks`, the last is the most trusted."""
 
     finder: Model
-    landmarks: Model
+    landmarks: Sequence[Model]
 
 
 class Network:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from tqdm import tqdm
@@ -11,9 +11,14 @@ from tqdm import tqdm
 from motion_restore.body.keypoints import Keypoints
 from motion_restore.checks.steadiness import Steadiness
 from motion_restore.detect.survey import beat_of, confer
-from motion_restore.errors import InputError
+from motion_restore.errors import InputError, SetupError
 from motion_restore.pipeline.detectors import DETECTORS, Choice, Detect, detector_named
 from motion_restore.sources.recording import Recording
+
+_NO_HEAVY = (
+    "The heavy pose network could not be had, so one camera's angles are a little less accurate. "
+    "Give --heavy to see why, or --no-heavy."
+)
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,21 @@ class Detection:
 
     def __post_init__(self) -> None:
         detector_named(self.detector)
+
+    def suited_to(self, recording: Recording) -> tuple["Detection", list[str]]:
+        """Return the best detection for a recording, and a warning if that is not to be had.
+
+        A single video gets the heavy network too: its depth rests on the networks alone.
+        """
+        if self.detector != "pose" or len(recording.rig) > 1 or not recording.has_images:
+            return self, []
+        from motion_restore.assets.weights import pose_files
+
+        try:
+            pose_files(self.choice.models, heavy=True)
+        except (InputError, SetupError):
+            return self, [_NO_HEAVY]
+        return replace(self, choice=replace(self.choice, heavy=True)), []
 
     def run(
         self, recording: Recording, *, progress: bool = False, steadiness: Sequence[Steadiness] = ()

@@ -75,7 +75,7 @@ def process(
     offsets_s: Sequence[float] | None = None,
     patient: str = "centre",
     models: AnyPath | None = None,
-    heavy: bool = False,
+    heavy: bool | None = None,
     method: str = METHODS[0],
     mirrored: bool = False,
     slow_motion: float | None = None,
@@ -87,7 +87,7 @@ def process(
     The arguments are the flags of `motion-restore process`. Files are written only if `out` names
     a folder. Bad input raises `InputError` and leaves that folder as it was.
     """
-    detection = Detection(detector, Choice(patient, Path(models) if models else None, heavy))
+    detection = Detection(detector, Choice(patient, Path(models) if models else None, bool(heavy)))
     names = [os.fspath(source) for source in _listed(sources)]
     paths, files = list(map(Path, names)), list(map(Path, _listed(calibration or [])))
     body = IkSettings(height_m=height_m or 0.0, absent=" ".join(map(str, _listed(absent))))
@@ -98,6 +98,7 @@ def process(
     require_offsets(offsets_s, len(recording.rig))
     if overlay and (out is None or not recording.has_images):
         raise InputError("An overlay needs sources with images, and a folder for the results.")
+    detection, lacking = detection.suited_to(recording) if heavy is None else (detection, [])
     with nullcontext() if out is None else staged_folder(Path(out), paths) as staging:
         steadiness = [Steadiness() for _ in recording.sources]
         tracks = detection.run(recording, progress=progress, steadiness=steadiness)
@@ -122,7 +123,7 @@ def process(
         frames, new_person_s = [skeleton.points for skeleton in skeletons], arrivals_s(skeletons)
         postures = PostureAnalyzer().run(frames)
         told = [*recording.warnings, *moved, *guard.warnings(setup.rig.names), *setup.warnings]
-        warnings = list(dict.fromkeys(told))
+        warnings = list(dict.fromkeys([*told, *lacking]))
         result = _result(frames, postures, [*warnings, *body_warnings(postures, new_person_s)])
         if staging:
             capture = capture_facts(

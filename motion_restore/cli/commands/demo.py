@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 import motion_restore.sim
 from motion_restore.animation.routine import calisthenics_script
-from motion_restore.assets.wheels import fetch_from_wheel
+from motion_restore.assets.packages import fetch_from_wheel
 from motion_restore.body.motion import Motion
 from motion_restore.cli.flags import graphing
 from motion_restore.cli.flags.partnering import counts_contacts, wants_partner

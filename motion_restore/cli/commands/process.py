@@ -20,7 +20,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_out_option(parser)
     options.add_tracking_options(parser)
     parser.add_argument(
-        "--heavy", action="store_true", help="use the slower, better pose network from --models"
+        "--heavy",
+        action=argparse.BooleanOptionalAction,
+        help="add the larger pose network: slower, and more accurate (default: for a single video)",
     )
     parser.add_argument(
         "--method",
