@@ -2,7 +2,8 @@
 
 from benchmark.cmu import RATE_HZ
 from benchmark.hdm05 import ACTORS, routine
-from benchmark.scoring import Errors, summary_table
+from benchmark.intervals import LEGEND, Angles
+from benchmark.scoring import Errors, table
 from motion_restore.body.keypoints import Keypoints
 from motion_restore.body.motion import Motion
 from motion_restore.camera.rig import Rig
@@ -25,19 +26,17 @@ def detect(truth: Motion, seed: int) -> tuple[Rig, list[list[Keypoints]]]:
     ]
 
 
-def score(rig: Rig, tracks: list[list[Keypoints]], truth: Motion) -> Errors:
-    """Return the errors of what `process` would give, after the lead-in."""
-    skeletons = Chain(detector="blob", hindsight=True).run(rig, pair(tracks))
-    return Errors.of([each.points for each in skeletons if each.points.time_s >= _LEAD_IN_S], truth)
-
-
 def main() -> None:
-    """Print each actor's errors."""
-    runs = {}
+    """Print each actor's errors, for what `process` would give after the lead-in."""
+    rows = []
     for seed, actor in enumerate(ACTORS, 41):
         truth = staging.with_lead_in(routine(actor), RATE_HZ)
-        runs[actor] = score(*detect(truth, seed), truth)
-    print(summary_table(runs), end="")
+        rig, tracks = detect(truth, seed)
+        skeletons = Chain(detector="blob", hindsight=True).run(rig, pair(tracks))
+        frames = [each.points for each in skeletons if each.points.time_s >= _LEAD_IN_S]
+        cells = map(Angles.of(frames, truth).cell, ("knee_flexion", "elbow_flexion"))
+        rows.append([actor, Errors.of(frames, truth).summary()[0], *cells])
+    print(LEGEND, table(["Actor", "Joint, mm", "Knee", "Elbow"], rows), sep="\n")
 
 
 if __name__ == "__main__":
