@@ -178,6 +178,17 @@ def test_with_one_camera_such_a_foot_is_missing_until_it_is_found_again():
     assert np.flatnonzero(unseen).tolist() == list(range(20, 32))
 
 
+@pytest.mark.parametrize("dropped", [3, 5])
+def test_a_foot_that_moved_on_during_dropped_frames_is_not_taken_to_have_slipped(dropped):
+    rig = front_rig((90,))
+    groups = sightings(seated_extension(0), rig)
+    for (view,) in groups:
+        view.confidence[MIRROR[LEFT_LEG]] = 0.0
+    for start in range(5, 25, 2):
+        frames = fitted(rig, groups[:start] + groups[start + dropped :])
+        assert np.isfinite(positions_m(frames)[:, Joint.LEFT_ANKLE]).all(), start
+
+
 @pytest.mark.parametrize("absent", ["", "right_arm", "left_lower_leg"])
 def test_sides_swapped_in_one_view_are_repaired_at_once(absent):
     groups, person = sightings(SQUAT, PAIR), PersonSettings(absent=absent)

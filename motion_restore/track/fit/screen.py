@@ -59,5 +59,5 @@ class Screen:
             self._kept, self._swaps = self._screen.judge(seen, track_m, max(dt_s, age_s))
             views = seen.swapped(self._swaps)
         if track_m is not None:
-            self._slips.note_moves(views, track_m)
+            self._slips.note_moves(views, track_m, dt_s)
         return (views if self._present.all() else views.weighted(self._present)).only(self._kept)

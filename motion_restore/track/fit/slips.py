@@ -14,7 +14,9 @@ from motion_restore.body.landmarks import LANDMARK_COUNT, LANDMARK_HALVES
 from motion_restore.track.views import TriangulatorSettings, Views
 from motion_restore.vectors import inner
 
-_SLIP_M = 0.15  # further than a hand or a foot can go beyond twice the lesser of its last moves
+# Further than a hand or a foot can go beyond twice the lesser of its last two speeds: in one
+# frame, and in a second if frames were dropped.
+_SLIP_M, _SLIP_M_S = 0.15, 2.2
 _SAME_RAY_COSINE = math.cos(0.05)
 _MAX_SLIP_S = 2.0  # then it is rather the track that is wrong, unless another view follows it
 _FAINT = 0.55  # a confidence that the network gives to what it only guesses
@@ -41,7 +43,7 @@ class Slips:
         self._settings, self._twins_present = settings, present[_ENDS[_TWINS]]
         self._slipped_s = np.zeros((count, len(LIMBS)))
         self._slipped_to = np.zeros((count, len(LIMBS), 3))
-        self._moves_m = np.full((2, count, len(LIMBS)), np.inf)  # the last two
+        self._speeds_m_s = np.full((2, count, len(LIMBS)), np.inf)  # the last two
 
     @property
     def any(self) -> bool:
@@ -59,7 +61,8 @@ class Slips:
         own_m, to_twins_m = ends.misses_m(track_m[_ENDS]), ends.misses_m(track_m[_ENDS[_TWINS]])
         crossed = own_m > 2 * to_twins_m
         swapped = crossed & crossed[:, _TWINS]
-        astray = own_m > _SLIP_M + np.where(slipping, 0.0, 2 * self._moves_m.min(axis=0))
+        onward_m = np.where(slipping, 0.0, 2 * dt_s * self._speeds_m_s.min(axis=0))
+        astray = own_m > max(_SLIP_M, _SLIP_M_S * dt_s) + onward_m
         sure = ends.weights >= self._settings.min_confidence
         # An absent twin has no track either, but the detector draws it, and may swap the two.
         hidden_twins = np.isnan(to_twins_m) & self._twins_present
@@ -75,7 +78,7 @@ class Slips:
         self._slipped_s = np.where(vouched, dt_s, self._slipped_s + dt_s) * slipped
         return (slipped & (self._slipped_s < _MAX_SLIP_S)) @ _EXTREMITIES, swapped[:, ::2]
 
-    def note_moves(self, views: Views, track_m: FloatArray) -> None:
+    def note_moves(self, views: Views, track_m: FloatArray, dt_s: float) -> None:
         """Learn how fast the ends move, from views whose swaps are undone. A slip is no move."""
-        moves_m, before_m = views.part(_ENDS).misses_m(track_m[_ENDS]), self._moves_m[0]
-        self._moves_m = np.array([np.where(self._slipped_s > 0, before_m, moves_m), before_m])
+        now_m_s, last_m_s = views.part(_ENDS).misses_m(track_m[_ENDS]) / dt_s, self._speeds_m_s[0]
+        self._speeds_m_s = np.array([np.where(self._slipped_s > 0, last_m_s, now_m_s), last_m_s])
