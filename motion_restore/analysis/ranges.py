@@ -4,11 +4,10 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from motion_restore.analysis.events import rounded
 from motion_restore.analysis.posture import POSTURE_NAMES
-from motion_restore.analysis.samples import MEDIAN_S
+from motion_restore.analysis.samples import MEDIAN_S, running_medians
 from motion_restore.arrays import BoolArray, FloatArray
 from motion_restore.body.joints import SIDES
 
@@ -60,10 +59,8 @@ def ranges(
     """
     half_widths = np.full(readable.shape, np.nan) if half_widths is None else half_widths
     inferred = np.zeros(readable.shape, bool) if inferred is None else inferred
-    period_s = np.median(np.diff(times_s)) if len(times_s) > 1 else math.inf
-    width = min(2 * int(MEDIAN_S / 2 / period_s) + 1, len(times_s))
     entries = {
-        name: _entry(width, *columns)
+        name: _entry(times_s, *columns)
         for name, *columns in zip(POSTURE_NAMES, readable.T, half_widths.T, inferred.T, strict=True)
     }
     table: dict[str, dict[str, Any]] = {}
@@ -84,14 +81,15 @@ def ranges(
 
 
 def _entry(
-    width: int, values_deg: FloatArray, half_widths_deg: FloatArray, inferred: BoolArray
+    times_s: FloatArray, values_deg: FloatArray, half_widths_deg: FloatArray, inferred: BoolArray
 ) -> dict[str, Any] | None:
-    """Return one measure's range, after a running median over `width` frames."""
-    steady_deg = np.median(sliding_window_view(values_deg, width), axis=1)
+    """Return one measure's range, after the running median that repetitions' peaks have too."""
+    steady_deg, middles = running_medians(times_s, values_deg)
+    steady_deg[:-1][times_s[1:] < times_s[:1] + MEDIAN_S] = np.nan  # too few frames to hide a spike
     if np.isnan(steady_deg).all():
         return None
     ends = np.array([np.nanargmin(steady_deg), np.nanargmax(steady_deg)])
-    (lowest_deg, highest_deg), frames = steady_deg[ends].tolist(), ends + width // 2
+    (lowest_deg, highest_deg), frames = steady_deg[ends].tolist(), middles[ends]
     return {
         "min_deg": rounded(lowest_deg, 1),
         "max_deg": rounded(highest_deg, 1),

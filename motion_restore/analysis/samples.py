@@ -1,6 +1,7 @@
 """What one exercise needs from each frame, with single bad frames removed."""
 
 import math
+import statistics
 from collections import deque
 from collections.abc import Sequence
 from functools import cache
@@ -11,11 +12,11 @@ import numpy as np
 
 from motion_restore.analysis.posture import AXIAL_MEASURES, POSTURE_NAMES, Posture
 from motion_restore.analysis.withholding import REASONS
-from motion_restore.arrays import FloatArray
+from motion_restore.arrays import FloatArray, IntArray
 from motion_restore.body.joints import SIDES
 from motion_restore.body.points import Points
 
-MEDIAN_S = 0.15
+MEDIAN_S = 0.149  # no whole number of frames at a usual rate
 
 
 class Sample(NamedTuple):
@@ -99,6 +100,18 @@ class Sampler:
 
 
 def _median(values: Sequence[float]) -> float:
-    """Return the median, or NaN if half of the values are."""
-    seen, middle = sorted(filterfalse(math.isnan, values)), len(values) // 2
-    return seen[middle] if middle < len(seen) else math.nan
+    """Return the median of the values that are not NaN, if most are not."""
+    seen = list(filterfalse(math.isnan, values))
+    return statistics.median(seen) if 2 * len(seen) > len(values) else math.nan
+
+
+def running_medians(times_s: FloatArray, values: FloatArray) -> tuple[FloatArray, IntArray]:
+    """Return what a `Sampler` makes of a whole recording's [frames], and each window's middle."""
+    ends = np.arange(len(times_s))
+    counts = ends + 1 - np.searchsorted(times_s, times_s - MEDIAN_S)
+    ages = np.arange(counts.max(initial=1))
+    windows = np.where(ages < counts[:, None], values[(ends[:, None] - ages).clip(0)], np.nan)
+    windows.sort(axis=1)  # NaN sorts last
+    seen = np.isfinite(windows).sum(axis=1)
+    medians = (windows[ends, (seen - 1) // 2] + windows[ends, seen // 2]) / 2
+    return np.where(2 * seen > counts, medians, np.nan), ends - (counts - 1) // 2

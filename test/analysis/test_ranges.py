@@ -3,6 +3,7 @@ import pytest
 
 from motion_restore.analysis.posture import PostureAnalyzer
 from motion_restore.analysis.ranges import neutral_zero, ranges, symmetry_percent
+from motion_restore.analysis.samples import Sampler
 from test.analysis.poses import moving, waves
 
 
@@ -33,3 +34,18 @@ def test_ranges_ignore_a_spike_and_leave_out_the_unseen():
     assert (knee["left"]["neutral_zero"], knee["right"]["neutral_zero"]) == ("0-10-90", "5-0-115")
     assert knee["symmetry_percent"] == 40
     assert table["elbow_flexion"]["left"] is None
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_range_ends_where_the_coach_s_samples_do_despite_dropped_and_unseen_frames(seed):
+    random = np.random.default_rng(seed)
+    knee_deg = 10 + waves(80) + random.normal(0, 3, len(waves(80)))
+    motion = moving(left_knee=(0, knee_deg, 0))
+    motion.positions_m[random.random(len(motion)) < 0.1] = np.nan
+    frames = [points for points in motion.as_points() if random.random() > 0.3]
+    postures = PostureAnalyzer().run(frames)
+    samples = map(Sampler("knee_flexion").step, frames, postures)
+    times_s = np.array([points.time_s for points in frames])
+    knee = ranges(times_s, np.array([posture.readable for posture in postures]))["knee_flexion"]
+    peak_deg = np.nanmax([sample.values["left"] for sample in samples])
+    assert knee["left"]["max_deg"] == pytest.approx(peak_deg, abs=0.05)
