@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,6 +20,7 @@ PRECISION_VARIABLE = "MOTION_RESTORE_PRECISION"
 
 _WHEEL = "mediapipe==0.10.21"
 _NPM_PACKAGE = "@mediapipe/pose@0.5.1675469404"
+_RETRY_AFTER_S = 24 * 3600
 _FINDER = "pose_detection.tflite"
 _FULL = "pose_landmark_full.tflite"
 _HEAVY = "pose_landmark_heavy.tflite"
@@ -62,11 +64,34 @@ def pose_files(folder: Path | None = None, *, heavy: bool = False) -> list[Path]
         if heavy:
             npm = fetch_from_npm(_NPM_PACKAGE, {f"package/{_HEAVY}": _SHA256[_HEAVY]})
             paths.append(npm / _HEAVY)
+            with suppress(OSError):
+                _failure_mark().unlink()
     except SetupError as error:
         raise SetupError(
             f"{error} Or give --models a folder that holds {' and '.join(names)}."
         ) from error
     return paths
+
+
+def has_heavy(folder: Path | None = None) -> bool:
+    """Return whether the heavy network can be had. A download that failed is tried once a day."""
+    cached = not (folder or os.environ.get(FOLDER_VARIABLE))
+    with suppress(OSError):
+        if cached and time.time() - _failure_mark().stat().st_mtime < _RETRY_AFTER_S:
+            return False
+    try:
+        pose_files(folder, heavy=True)
+    except InputError:
+        return False
+    except SetupError:
+        with suppress(OSError):
+            _failure_mark().touch()
+        return False
+    return True
+
+
+def _failure_mark() -> Path:
+    return user_cache_path("motion_restore") / "heavy_not_fetched"
 
 
 def _checked(path: Path) -> Path:

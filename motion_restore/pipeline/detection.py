@@ -11,13 +11,13 @@ from tqdm import tqdm
 from motion_restore.body.keypoints import Keypoints
 from motion_restore.checks.steadiness import Steadiness
 from motion_restore.detect.survey import beat_of, confer
-from motion_restore.errors import InputError, SetupError
+from motion_restore.errors import InputError
 from motion_restore.pipeline.detectors import DETECTORS, Choice, Detect, detector_named
 from motion_restore.sources.recording import Recording
 
 _NO_HEAVY = (
     "The heavy pose network could not be had, so one camera's angles are a little less accurate. "
-    "Give --heavy to see why, or --no-heavy."
+    "The manual's page on installing says how to get it."
 )
 
 
@@ -38,11 +38,9 @@ class Detection:
         """
         if self.detector != "pose" or len(recording.rig) > 1 or not recording.has_images:
             return self, []
-        from motion_restore.assets.weights import pose_files
+        from motion_restore.assets.weights import has_heavy
 
-        try:
-            pose_files(self.choice.models, heavy=True)
-        except (InputError, SetupError):
+        if not has_heavy(self.choice.models):
             return self, [_NO_HEAVY]
         return replace(self, choice=replace(self.choice, heavy=True)), []
 

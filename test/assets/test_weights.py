@@ -1,10 +1,11 @@
 import hashlib
+import shutil
 import zipfile
 
 import pytest
 
 from motion_restore.assets.packages import fetch_from_npm, fetch_from_wheel
-from motion_restore.assets.weights import pose_files, pose_weights
+from motion_restore.assets.weights import has_heavy, pose_files, pose_weights
 from motion_restore.detect.network import Network
 from motion_restore.errors import InputError, SetupError
 
@@ -48,6 +49,19 @@ def test_a_missing_npm_is_named(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(SetupError, match=r"sample@1\.0 needs npm"):
         fetch_from_npm("sample@1.0", MEMBERS)
+
+
+@pytest.mark.slow
+def test_a_failed_download_of_the_heavy_network_is_not_repeated_unasked(tmp_path, monkeypatch):
+    full, npm, calls = pose_files()[0].parent, tmp_path / "npm", tmp_path / "calls"
+    shutil.copytree(full, tmp_path / "motion_restore" / full.name)
+    npm.write_text(f"#!/bin/sh\necho >>{calls}; echo offline >&2; exit 1")
+    npm.chmod(0o700)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert (has_heavy(), has_heavy(), calls.read_text()) == (False, False, "\n")
+    with pytest.raises(SetupError, match=r"npm could not download .*offline"):
+        pose_files(heavy=True)
 
 
 @pytest.mark.slow

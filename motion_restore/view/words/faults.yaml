@@ -91,7 +91,7 @@ fault:
   dying: ["The node {name} keeps dying ({cause}).", "노드 {name}이(가) 계속 멈춥니다 ({cause})."]
   no_download: ["Pip could not download {name} ({cause}).", "{name}을(를) 내려받지 못했습니다 ({cause})."]
   no_heavy: ["The heavy pose network could not be had, so one camera's angles are a little less accurate.", 큰 자세 추정 모델을 구하지 못해 카메라 한 대로 잰 각도의 정확도가 조금 낮습니다.]
-  no_heavy_fix: ["Give --heavy to see why, or --no-heavy.", "--heavy로 원인을 보거나 --no-heavy를 지정하세요."]
+  no_heavy_fix: ["The manual's page on installing says how to get it.", 구하는 방법은 설명서의 설치 페이지에 있습니다.]
   network: [Check the network., 네트워크를 확인하세요.]
   memory: [There is not enough memory., 메모리가 부족합니다.]
   memory_fix: ["Close other programs, or split the recording.", 다른 프로그램을 닫거나 녹화를 나누세요.]

@@ -94,7 +94,6 @@ on_page:
   "Measure a square: give --square-mm.": ["Measure a square, and enter its side.", 한 칸을 재어 입력하세요.]
   "Check --board and --squares, hold the board nearer, and light it evenly.": ["Use the board from this page, hold it nearer, and light it evenly.", 이 페이지의 보정판을 더 가까이 들어 고르게 비추세요.]
   "Check --height and the board's squares.": ["Check the height and the squares' side that were entered.", 입력한 키와 칸의 크기를 확인하세요.]
-  "Give --heavy to see why, or --no-heavy.": ["Have npm installed on this computer, and upload once while it is online.", 이 컴퓨터에 npm을 설치하고 인터넷에 연결된 상태에서 한 번 올리세요.]
   "For lengths, give --height.": ["For lengths, enter the patient's height under Details.", 길이가 필요하면 정보 탭에 환자의 키를 입력하세요.]
   "Press Ctrl-C to calibrate with the views so far.": ["", ""]
   "Run `check` to list them.": ["Plug it in, and choose the cameras under Set-up.", 카메라를 꽂고 설정에서 다시 고르세요.]
