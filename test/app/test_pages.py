@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 from dataclasses import replace
@@ -170,6 +171,30 @@ def test_uploads_become_visits_and_a_bad_file_is_named(app, tmp_path):
     assert app.get("/visits/1/replay").json()["pictures"]
     assert "Patient A" in app.get("/visits/1/report").text
     assert list(app.site.folder.glob(".work-*")) == []
+
+
+@pytest.mark.slow
+def test_an_uploaded_result_keeps_the_uncertainty_that_comes_with_it(app, tmp_path):
+    add_patient(app.site.clinic)
+    motion = performed(count=1)[0]
+    covariances_m2 = np.tile(1e-4 * np.eye(3), (len(motion), 20, 1, 1))
+    write_results(tmp_path, list(replace(motion, covariances_m2=covariances_m2).as_points()))
+    chosen = [("files", (n, (tmp_path / n).read_bytes())) for n in ("provenance.csv", "joints.csv")]
+    finished(app, app.post("/patients/1/upload", files=chosen))
+    assert len(visits(app)) == 1
+    assert 2 < min(app.get("/visits/1/replay").json()["curves"]["left"]["spreads"]) < 15
+
+
+@pytest.mark.slow
+def test_a_video_can_be_uploaded_as_mirrored_and_as_slow_motion(app, data):
+    add_patient(app.site.clinic, height_m=1.6)
+    chosen = [("files", ("walk.mp4", (data / "video/lab_walk/video.mp4").read_bytes()))]
+    form = {"mirrored": "on", "slow_motion": "2"}
+    finished(app, app.post("/patients/1/upload", data=form, files=chosen))
+    (path,) = app.site.folder.rglob("summary.json")
+    summary = json.loads(path.read_text())
+    assert summary["capture"]["mirrored"]
+    assert summary["recording"]["rate_hz"] == pytest.approx(120, abs=1)
 
 
 def test_deleting_takes_the_name_and_a_yes_and_a_backup_undoes_it(app):

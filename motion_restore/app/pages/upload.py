@@ -14,6 +14,7 @@ from motion_restore.app.page import Page, as_chosen, get, post
 from motion_restore.app.pages.patients import chosen
 from motion_restore.app.station import CALIBRATION
 from motion_restore.errors import InputError
+from motion_restore.formats.provenance_csv import PROVENANCE
 from motion_restore.records.clinic.database import Clinic, timestamp
 from motion_restore.records.clinic.intake import UPLOADS
 from motion_restore.records.clinic.patients import Order, Patient
@@ -23,6 +24,7 @@ from motion_restore.records.report.cautions import needs_care
 from motion_restore.view.words import RefusalError
 
 _MOTIONS = (".csv", ".bvh", ".trc", ".c3d")
+_JOINTS = "joints.csv"
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class _Upload:
         job.lines.clear()
         motion, out = take[0], take[0].parent / "results"
         if motion.suffix.lower() not in _MOTIONS:
-            motion = take[0].parent / "tracked/joints.csv"
+            motion = take[0].parent / "tracked" / _JOINTS
             job.run(command("process", *take, *self.tracking_flags, "--out", motion.parent))
         flags = [*self.reading_flags, f"--date={self.recorded}", f"--out={out}"]
         name, *options = self._measuring()
@@ -96,6 +98,7 @@ def upload(page: Page) -> Response:
     """Keep the files, and begin to work on them."""
     patient, clinic, recorded = chosen(page), page.site.clinic, _recorded(page)
     order, together = _order(page, patient), bool(page.text("together"))
+    slow_motion = page.number("slow_motion")
     suffixes = [Path(file.filename or "").suffix.lower() for file in page.files("files")]
     if not suffixes:
         raise RefusalError("no_file")
@@ -107,7 +110,8 @@ def upload(page: Page) -> Response:
         raise RefusalError("needs_rig")
     scratch = clinic.new_scratch()
     try:
-        paths, maps = page.save_files("files", scratch), page.save_files("map", scratch)
+        paths = _with_provenance_beside(page.save_files("files", scratch))
+        maps = page.save_files("map", scratch)
         rigs = page.save_files("calibration", scratch) or ([kept] if together else [])
     except OSError:
         shutil.rmtree(scratch)
@@ -116,10 +120,21 @@ def upload(page: Page) -> Response:
     tracking += [f"--height={patient.height_m}"] if patient.height_m else []
     absent = ["--absent", *patient.absent] if patient.absent else []
     tracking += [*absent, *page.site.station.flags_named("models")]
+    tracking += ["--mirrored"] if page.text("mirrored") else []
+    tracking += [] if slow_motion is None else [f"--slow-motion={slow_motion:g}"]
     takes = [paths] if together and filmed else [[path] for path in paths]
     reading = [*absent, *(f"--map={path}" for path in maps)]
     plan = _Upload(clinic, patient, scratch, takes, order, recorded, tracking, reading)
     return page.follow(Job("upload", plan.work, f"/patients/{patient.id}"))
+
+
+def _with_provenance_beside(paths: list[Path]) -> list[Path]:
+    """Return the files that are visits. A result's uncertainty goes with its joints."""
+    names = [path.name for path in paths]
+    if names.count(PROVENANCE) == names.count(_JOINTS) == 1:
+        folder = paths[names.index(_JOINTS)].parent
+        paths.pop(names.index(PROVENANCE)).rename(folder / PROVENANCE)
+    return paths
 
 
 def _order(page: Page, patient: Patient) -> Order | None:

@@ -219,8 +219,8 @@ meaning:
     - "It counts as real only if it exceeds the two visits' combined uncertainty. People also vary from day to day."
     - 두 방문의 불확도를 합한 값보다 클 때만 실제 변화로 봅니다. 사람의 상태는 날마다 달라지기도 합니다.
   assumed:
-    - "A visit stored no uncertainty, so 10° is used: about the least change that a goniometer shows at the knee."
-    - 불확도가 저장되지 않은 방문이 있어 10°를 적용했습니다. 각도계로 무릎에서 구별할 수 있는 최소 변화 정도입니다.
+    - "A visit stored no uncertainty, so at least 10° is used: about the least change that a goniometer shows at the knee."
+    - 불확도가 저장되지 않은 방문이 있어 10° 이상을 적용했습니다. 각도계로 무릎에서 구별할 수 있는 최소 변화 정도입니다.
   dash: [No figure., 수치 없음.]
   neutral_zero:
     - "is a neutral-zero range: 5° in the first direction named, through neutral, to 135° in the second. 0-10-90 never reached neutral, and went from 10° to 90°. Its two ± are for the two ends."
