@@ -45,22 +45,26 @@ def test_every_file_is_installed(installed):
         assert files(installed / "share/motion_restore" / name) == files(ROOT / name)
 
 
+@pytest.mark.slow
 def test_every_node_is_an_executable(installed):
     nodes = {path.stem for path in ROOT.glob("motion_restore/ros/nodes/[!_]*.py")}
     executables = {path.name for path in (installed / "bin").iterdir()}
     assert executables == {"motion-restore", "viewer", *nodes}
 
 
+@pytest.mark.slow
 def test_an_installed_package_finds_its_own_shared_files(installed):
     code = "from motion_restore.ros.graph.share import share_path; print(share_path('urdf'))"
     found = subprocess.check_output([sys.executable, "-c", code], cwd=installed, text=True)
     assert Path(found.strip()) == installed / "share/motion_restore/urdf"
 
 
+@pytest.mark.slow
 def test_pip_and_ros_agree_on_the_version(metadata):
     assert ElementTree.parse(ROOT / "package.xml").findtext("version") == str(metadata.version)
 
 
+@pytest.mark.slow
 def test_every_requirement_has_a_pin_that_meets_it(metadata):
     lines = [
         line for path in ROOT.glob("requirements*.txt") for line in path.read_text().splitlines()
