@@ -1,5 +1,8 @@
 from motion_restore.arrays import FloatArray
 
+def axes_from_up(up: FloatArray, roughly_left: FloatArray, /) -> FloatArray:
+    """Return [..., 3, 3]: the frame with exactly this up, by rows."""
+
 def segments(joints_m: FloatArray, /) -> tuple[FloatArray, ...]:
     """Return the trunk, hips and shoulders [..., 3], and the heading, pelvis and thorax by rows."""
 

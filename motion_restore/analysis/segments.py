@@ -11,7 +11,7 @@ from motion_restore.analysis import native
 from motion_restore.arrays import FloatArray
 from motion_restore.body.joints import Joint
 from motion_restore.body.points import Points
-from motion_restore.vectors import cross, direction
+from motion_restore.vectors import direction
 
 
 class Axes(NamedTuple):
@@ -22,10 +22,14 @@ class Axes(NamedTuple):
     up: FloatArray
 
     @classmethod
+    def from_rows(cls, rows: FloatArray) -> "Axes":
+        """Return the frame whose forward, left and up are the rows of [..., 3, 3]."""
+        return cls(rows[..., 0, :], rows[..., 1, :], rows[..., 2, :])
+
+    @classmethod
     def from_up(cls, up: FloatArray, roughly_left: FloatArray) -> "Axes":
         """Return the frame with exactly this up."""
-        forward = direction(cross(roughly_left, up))
-        return cls(forward, cross(up, forward), up)
+        return cls.from_rows(native.axes_from_up(up, roughly_left))
 
 
 class Segments:
@@ -37,9 +41,7 @@ class Segments:
     def __init__(self, joints_m: FloatArray) -> None:
         self.joints_m = joints_m
         self.trunk, self.hips, self.shoulders, *frames = native.segments(joints_m)
-        self.heading, self.pelvis, self.thorax = (
-            Axes(rows[..., 0, :], rows[..., 1, :], rows[..., 2, :]) for rows in frames
-        )
+        self.heading, self.pelvis, self.thorax = map(Axes.from_rows, frames)
 
     @classmethod
     def of(cls, points: Points) -> "Segments":

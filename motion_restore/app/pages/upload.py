@@ -21,10 +21,10 @@ from motion_restore.records.clinic.patients import Order, Patient
 from motion_restore.records.clinic.visits import add_visit, refresh_visit
 from motion_restore.records.folders import stored_summary
 from motion_restore.records.report.cautions import needs_care
+from motion_restore.records.session import JOINTS
 from motion_restore.view.words import RefusalError
 
 _MOTIONS = (".csv", ".bvh", ".trc", ".c3d")
-_JOINTS = "joints.csv"
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class _Upload:
         job.lines.clear()
         motion, out = take[0], take[0].parent / "results"
         if motion.suffix.lower() not in _MOTIONS:
-            motion = take[0].parent / "tracked" / _JOINTS
+            motion = take[0].parent / "tracked" / JOINTS
             job.run(command("process", *take, *self.tracking_flags, "--out", motion.parent))
         flags = [*self.reading_flags, f"--date={self.recorded}", f"--out={out}"]
         name, *options = self._measuring()
@@ -131,8 +131,8 @@ def upload(page: Page) -> Response:
 def _with_provenance_beside(paths: list[Path]) -> list[Path]:
     """Return the files that are visits. A result's uncertainty goes with its joints."""
     names = [path.name for path in paths]
-    if names.count(PROVENANCE) == names.count(_JOINTS) == 1:
-        folder = paths[names.index(_JOINTS)].parent
+    if names.count(PROVENANCE) == names.count(JOINTS) == 1:
+        folder = paths[names.index(JOINTS)].parent
         paths.pop(names.index(PROVENANCE)).rename(folder / PROVENANCE)
     return paths
 

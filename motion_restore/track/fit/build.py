@@ -62,10 +62,8 @@ class Build:
         covariance = np.zeros((BUILD_SIZE, BUILD_SIZE))
         covariance[LENGTHS, LENGTHS] = shares * np.outer(usual_m, usual_m)
         covariance[FLOOR, FLOOR] = np.diag([_FLOOR_SPREAD_M, slope, slope]) ** 2
-        self._usual, self._prior = (
-            np.append(usual_m, np.zeros(3)),
-            np.asarray(np.linalg.inv(covariance), np.float64),
-        )
+        self._usual = np.append(usual_m, np.zeros(3))
+        self._prior: FloatArray = np.asarray(np.linalg.inv(covariance), np.float64)
         self.forget()
 
     @property
