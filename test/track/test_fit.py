@@ -3,23 +3,28 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-import motion_restore
 from benchmark.scoring import bends_deg
 from motion_restore.analysis.posture import POSTURE_NAMES
 from motion_restore.animation.script import both, one
-from motion_restore.assets.weights import pose_files
-from motion_restore.body.absent import absent_joints
-from motion_restore.body.joints import ARMS, LEGS, MIRROR, Joint
+from motion_restore.body.joints import ARMS, LEGS, Joint
 from motion_restore.body.keypoints import Keypoints
 from motion_restore.body.motion import Motion
 from motion_restore.body.person import PersonSettings
 from motion_restore.formats.joints_csv import read_joints
 from motion_restore.ik.solver import IkSettings
 from motion_restore.sim.rigs import front_rig
-from motion_restore.track.fit.fitter import BodyFit
-from motion_restore.track.fit.screen import Screen
 from motion_restore.track.triangulator import Triangulator
-from motion_restore.track.views import TriangulatorSettings
+from test.track.fits import (
+    LEFT_LEG,
+    PAIR,
+    SEATED,
+    SIDE_PAIR,
+    SQUAT,
+    errors_m,
+    fitted,
+    positions_m,
+    seated_extension,
+)
 from test.track.sightings import (
     LEFT_KNEE,
     RATE_HZ,
@@ -27,36 +32,11 @@ from test.track.sightings import (
     doubt,
     measured,
     sightings,
-    squat,
     there_and_back,
 )
 
-SQUAT = squat()
-PAIR, SIDE_PAIR = front_rig(seed=1), front_rig((60, 120), centre_m=(0.2, 0, 0.8))
-SEATED = both(hip_flexion=90, knee_flexion=90)
-LEFT_LEG, LEFT_FOOT = list(LEGS["left"][1:]), [Joint.LEFT_ANKLE, Joint.LEFT_FOOT]
 BOTH_LEGS = [joint for leg in LEGS.values() for joint in leg[1:]]
 HEIGHT = IkSettings(height_m=1.7)
-
-
-def fitted(rig, groups, person=None):
-    return list(map(BodyFit(rig, person=person).step, groups))
-
-
-def positions_m(frames):
-    return Motion.from_points(frames).positions_m
-
-
-def errors_m(frames, truth):
-    return np.delete(np.linalg.norm(positions_m(frames) - truth.positions_m, axis=2), 1, axis=1)
-
-
-def knee_errors_deg(rig, groups, truth):
-    return np.abs(bends_deg(positions_m(fitted(rig, groups))) - bends_deg(truth.positions_m))[:, 2:]
-
-
-def seated_extension(least_deg):
-    return there_and_back(SEATED, one("left", knee_flexion=least_deg))
 
 
 @pytest.mark.parametrize("rig", [PAIR, front_rig((60, 20, -20, -60), seed=2)], ids=["two", "four"])
@@ -104,98 +84,6 @@ def test_a_person_on_a_bed_has_their_leg_angles(data, name):
     _, angles, _ = measured(rig, sightings(truth, rig, lasting_m=0.004))
     legs = [i for i, n in enumerate(POSTURE_NAMES) if "knee_flex" in n or "hip_flex" in n]
     assert np.abs(angles - angles_of(truth))[:, legs].mean(axis=0).max() < 4
-
-
-def slip(groups, view, frames):
-    """Put the left foot where the right one is."""
-    for group in groups[frames]:
-        group[view].pixels[LEFT_FOOT] = group[view].pixels[MIRROR[LEFT_FOOT]]
-
-
-@pytest.mark.parametrize("view", [0, 1])
-def test_a_raised_foot_that_one_view_finds_in_the_other_foot_stays_raised(view):
-    truth = seated_extension(0)
-    groups = sightings(truth, SIDE_PAIR)
-    slip(groups, view, slice(20, 32))
-    assert knee_errors_deg(SIDE_PAIR, groups, truth).max() < 15
-
-
-def test_it_stays_raised_when_that_view_has_just_swapped_the_legs():
-    truth = seated_extension(0)
-    groups = sightings(truth, SIDE_PAIR)
-    groups[21][1] = groups[21][1].swapped(np.array([False, True]))
-    slip(groups, 1, slice(22, 32))
-    assert knee_errors_deg(SIDE_PAIR, groups, truth).max() < 15
-
-
-def test_half_a_slip_is_not_taken_for_the_speed_of_the_foot():
-    truth = seated_extension(0)
-    groups, before = sightings(truth, SIDE_PAIR), list(truth.as_points())
-    for group, share in zip(groups[25:27], (0.4, 0.8), strict=True):
-        pixels = group[1].pixels
-        pixels[LEFT_FOOT] += share * (pixels[MIRROR[LEFT_FOOT]] - pixels[LEFT_FOOT])
-    screen = Screen(SIDE_PAIR, TriangulatorSettings(), (), review_s=0.2)
-    *_, views = map(screen.step, groups[1:27], before)
-    assert (views.weights[:, Joint.LEFT_ANKLE] > 0).tolist() == [True, False]
-
-
-def test_it_stays_raised_while_the_other_view_makes_a_faint_guess_at_it():
-    truth = seated_extension(0)
-    groups = sightings(truth, SIDE_PAIR)
-    slip(groups, 1, slice(22, 34))
-    for group in groups[25:27]:
-        pixels = group[0].pixels
-        pixels[LEFT_FOOT] += 0.5 * (pixels[MIRROR[LEFT_FOOT]] - pixels[LEFT_FOOT])
-        group[0].confidence[LEFT_FOOT] = 0.52
-    assert np.nanmax(knee_errors_deg(SIDE_PAIR, groups, truth)) < 15
-
-
-def test_a_slip_does_not_hide_that_a_view_has_swapped_the_whole_body():
-    groups = sightings(SQUAT, PAIR)
-    for group in groups[10:16]:
-        group[1] = group[1].swapped(np.array([True, True]))
-        group[1].confidence[[Joint.RIGHT_WRIST, Joint.RIGHT_HAND]] = 0.0
-    assert errors_m(fitted(PAIR, groups), SQUAT).max() < 0.08
-
-
-def test_it_stays_raised_through_a_long_hold_while_that_view_only_guesses_at_the_other_foot():
-    moving_m, top = seated_extension(0).positions_m, 26
-    held_m = np.insert(moving_m, [top] * 4 * RATE_HZ, moving_m[top], axis=0)
-    truth = Motion.from_rate(held_m, RATE_HZ)
-    groups = sightings(truth, SIDE_PAIR)
-    slip(groups, 1, slice(20, 32 + 4 * RATE_HZ))
-    for group in groups:
-        group[1].pixels[MIRROR[LEFT_FOOT], 1] -= 60
-        group[1].confidence[MIRROR[LEFT_FOOT]] = 0.6
-    assert knee_errors_deg(SIDE_PAIR, groups, truth)[:, 0].max() < 25
-
-
-def test_with_one_camera_such_a_foot_is_missing_until_it_is_found_again():
-    rig = front_rig((90,), centre_m=(0.2, 0, 0.8))
-    groups = sightings(seated_extension(0), rig)
-    slip(groups, 0, slice(20, 32))
-    unseen = np.isnan(positions_m(fitted(rig, groups))[:, Joint.LEFT_ANKLE, 0])
-    assert np.flatnonzero(unseen).tolist() == list(range(20, 32))
-
-
-@pytest.mark.parametrize("dropped", [3, 5])
-def test_a_foot_that_moved_on_during_dropped_frames_is_not_taken_to_have_slipped(dropped):
-    rig = front_rig((90,))
-    groups = sightings(seated_extension(0), rig)
-    for (view,) in groups:
-        view.confidence[MIRROR[LEFT_LEG]] = 0.0
-    for start in range(5, 25, 2):
-        frames = fitted(rig, groups[:start] + groups[start + dropped :])
-        assert np.isfinite(positions_m(frames)[:, Joint.LEFT_ANKLE]).all(), start
-
-
-@pytest.mark.parametrize("absent", ["", "right_arm", "left_lower_leg"])
-def test_sides_swapped_in_one_view_are_repaired_at_once(absent):
-    groups, person = sightings(SQUAT, PAIR), PersonSettings(absent=absent)
-    for group in groups[10:31]:
-        group[1] = group[1].swapped(np.array([True, True]))
-    present = np.delete(~absent_joints(person.absent_parts), Joint.SPINE)
-    assert errors_m(fitted(PAIR, groups, person), SQUAT)[:, present].max() < 0.08
 
 
 @pytest.mark.slow
@@ -324,42 +212,3 @@ def test_keypoints_with_no_guess_at_depth_are_fitted_too():
         for group in sightings(SQUAT, PAIR)
     ]
     assert errors_m(fitted(PAIR, groups), SQUAT).mean() < 0.025
-
-
-def stride_errors_deg(data, **options):
-    """The knees' errors against the markers, and their intervals' half-widths."""
-    clip = data / "video" / "lab_walk"
-    result = motion_restore.process(clip / "video.mp4", height_m=1.6, **options)
-    truth, names = read_joints(clip / "truth.csv"), [f"{side}_knee_flexion_deg" for side in LEGS]
-    knees_deg = bends_deg(truth.positions_m).T[2:]
-    true_deg = np.array([np.interp(result.times_s, truth.times_s, knee) for knee in knees_deg])
-    errors_deg = np.abs([result.angles[name] for name in names] - true_deg)
-    return errors_deg, np.array([result.uncertainties[name] for name in names])
-
-
-@pytest.mark.slow
-def test_a_real_stride_in_one_video_is_within_its_intervals_of_the_markers(data):
-    errors_deg, half_widths_deg = stride_errors_deg(data, heavy=False)
-    assert (errors_deg < half_widths_deg).mean(axis=1).min() >= 0.9
-
-
-@pytest.mark.slow
-def test_one_video_gets_the_heavy_network_too_and_the_stride_is_within_six_degrees(data, npm):
-    errors_deg, half_widths_deg = stride_errors_deg(data)
-    given = np.isfinite(errors_deg)
-    assert given.mean() >= 0.8
-    assert errors_deg[given].mean() <= 6
-    assert (errors_deg < half_widths_deg)[given].mean() >= 0.9
-
-
-@pytest.mark.slow
-def test_without_the_heavy_network_one_video_is_measured_all_the_same_and_says_so(data):
-    video, models = data / "video" / "lab_walk" / "video.mp4", pose_files()[0].parent
-    unasked, declined = (
-        motion_restore.process(video, models=models, heavy=heavy) for heavy in (None, False)
-    )
-    np.testing.assert_array_equal(unasked.joints_m, declined.joints_m)
-    (warning,) = set(unasked.warnings) - set(declined.warnings)
-    assert "heavy pose network could not be had" in warning
-    with pytest.raises(motion_restore.InputError, match=r"heavy\.tflite does not exist"):
-        motion_restore.process(video, models=models, heavy=True)
