@@ -57,7 +57,9 @@ def frames(motion: Motion, camera: Camera, look: Look = LOOKS[0]) -> Iterator[Fr
         if np.isfinite(joints_m).all():
             _draw(image, camera, list(_strokes(joints_m, look)))
         grain, light = noise[random.integers(32) :][:height], 1 + 0.08 * np.sin(0.7 * time_s)
-        yield Frame(to_ns(time_s), cv2.addWeighted(image, light, grain, 1, 0, dtype=cv2.CV_8U))
+        yield Frame.from_bgr(
+            to_ns(time_s), cv2.addWeighted(image, light, grain, 1, 0, dtype=cv2.CV_8U)
+        )
 
 
 def _strokes(joints_m: FloatArray, look: Look) -> Iterator[Stroke]:

@@ -13,7 +13,7 @@ from typing import Any
 import psutil
 
 from benchmark.versions import THIS, Version
-from motion_restore.formats.messages.clouds import stamp_of
+from motion_restore.formats.messages.cloud import stamp_of
 from motion_restore.ros.environment import enter_node_environment
 
 _NAMESPACE = f"benchmark_{os.getpid()}"

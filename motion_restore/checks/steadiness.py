@@ -10,6 +10,7 @@ from motion_restore.arrays import ByteArray, FloatArray
 from motion_restore.body.keypoints import Keypoints
 from motion_restore.camera.frame import Frame
 from motion_restore.camera.lens import USUAL_FOV_DEG, focal_for
+from motion_restore.camera.picture import Patch
 
 _PERIOD_S = 0.5
 _DIAGONAL_PX = 360  # of the small picture, in which all the pixels below are counted
@@ -86,7 +87,8 @@ def moves(camera_names: Sequence[str], steadiness: Sequence[Steadiness]) -> list
 def _small(frame: Frame) -> ByteArray:
     """Return the picture in grey and without its shading, which changes with the light."""
     scale = _DIAGONAL_PX / math.hypot(*frame.size_px)
-    small = cv2.cvtColor(cv2.resize(frame.image_bgr, None, fx=scale, fy=scale), cv2.COLOR_BGR2GRAY)
+    width, height = (max(round(scale * side_px), 1) for side_px in frame.size_px)
+    small = Patch(frame.picture, np.eye(3), (width, height)).grey()
     detail = cv2.addWeighted(cv2.blur(small, (3, 3)), 1, cv2.blur(small, (41, 41)), -1, 128)
     return np.asarray(detail, np.uint8)
 

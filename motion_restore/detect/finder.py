@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from motion_restore.arrays import ByteArray, FloatArray
-from motion_restore.detect.network import Model, Network, sigmoid
+from motion_restore.arrays import FloatArray
+from motion_restore.camera.picture import Picture
+from motion_restore.detect.network import Model, Network
 from motion_restore.detect.region import Region
 
 _GRIDS = ((28, 2), (14, 2), (7, 6))  # cells a side, and anchors in each cell
@@ -27,10 +28,10 @@ class PersonFinder:
         self._network = Network(model)
         self._anchors = _anchors()
 
-    def find(self, image_bgr: ByteArray, window: Region) -> list[Region]:
+    def find(self, picture: Picture, window: Region) -> list[Region]:
         """Return a region for each person who is roughly upright in `window`, surest first."""
-        raw, logits = self._network.run(window.crop_rgb(image_bgr, self._network.side_px))
-        scores = sigmoid(logits[:, 0])
+        raw, logits = self._network.run(window.crop(picture, self._network.side_px).rgb())
+        scores = 0.5 + 0.5 * np.tanh(logits[:, 0] / 2)  # the sigmoid, without overflow
         # Pairs: the face's centre, its size, the hips, and a point above the head.
         pairs = raw.reshape(-1, 6, 2)[:, :4] / self._network.side_px
         places = pairs[:, [0, 2, 3]] + self._anchors[:, None]

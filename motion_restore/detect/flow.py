@@ -24,7 +24,7 @@ def reach_px(age_s: float, hurry_s: float) -> float:
 
 
 def shifts_px(
-    crops_rgb: tuple[ByteArray, ByteArray],
+    crops_grey: tuple[ByteArray, ByteArray],
     points_px: tuple[FloatArray, FloatArray],
     needed: BoolArray,
     within_px: float,
@@ -33,11 +33,9 @@ def shifts_px(
 
     Each pair is the earlier and the later. The later points are where they would be if still.
     """
-    before, after = (cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY) for crop in crops_rgb)
     starts, unmoved = (points.astype(np.float32) for points in points_px)
     ends, found, residuals = cv2.calcOpticalFlowPyrLK(
-        before,
-        after,
+        *crops_grey,
         starts,
         unmoved,
         winSize=_WINDOW_PX,

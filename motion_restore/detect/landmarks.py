@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motion_restore.arrays import BoolArray, ByteArray, FloatArray
+from motion_restore.arrays import ByteArray, FloatArray
 from motion_restore.body.joints import JOINT_COUNT, LIMBS, SIDES, Joint, sided
 from motion_restore.body.keypoints import Keypoints
 from motion_restore.camera.frame import Frame
 from motion_restore.camera.model import Camera
-from motion_restore.detect.appearance import clothing
+from motion_restore.detect import native
 from motion_restore.detect.flow import reach_px, shifts_px
 from motion_restore.detect.network import Model, Network
 from motion_restore.detect.reading import COUNT, Reading, read
-from motion_restore.detect.region import Region
+from motion_restore.detect.region import Crop, Region
 from motion_restore.stamped import NS_PER_S, Stamped
 from motion_restore.vectors import across, cross, unit
 
@@ -66,11 +66,11 @@ _FOLLOWED = _LANDMARKS_TO_JOINTS.any(axis=0)
 
 
 class Look(NamedTuple):
-    """What the network made of one `crop` of a `region`. Arrays are of its 39 landmarks."""
+    """What the network made of a `region`, whose crop was `grey`. The rest is by landmark."""
 
     stamp_ns: int
     region: Region
-    crop: ByteArray
+    grey: ByteArray
     in_crop_px: FloatArray
     confidence: FloatArray
     relative_m: FloatArray
@@ -81,7 +81,8 @@ class Sighting(Stamped):
     """One person in one image: keypoints in the calibration's pixels, and where to look next.
 
     Hidden joints have the network's guess with a low confidence. The spine has confidence 0.
-    `pixels` [20, 2] has the guess even where it lies outside the image.
+    `pixels` [20, 2] has the guess even where it lies outside the image. `clothing` [2, 3] is the
+    colours of the trunk and the thighs.
     """
 
     keypoints: Keypoints
@@ -106,33 +107,30 @@ class LandmarkNetwork:
 
     def look(self, frame: Frame, region: Region) -> Sighting | None:
         """Return the person who fills `region`, if there is one."""
-        return self._run(frame, region, region.crop_rgb(frame.image_bgr, self._side_px))
+        return self._run(frame, region, region.crop(frame.picture, self._side_px))
 
     def follow(self, frame: Frame, before: Sighting, hurry_s: float) -> Sighting | None:
         """Return the person in their next region: by optical flow if that is plain, or afresh."""
-        look, region = before.look, before.region
-        crop = region.crop_rgb(frame.image_bgr, self._side_px)
+        look, region, side_px = before.look, before.region, self._side_px
+        crop = region.crop(frame.picture, side_px)
         if within_px := reach_px((frame.stamp_ns - look.stamp_ns) / NS_PER_S, hurry_s):
-            before_px = look.region.to_image(look.in_crop_px / len(crop))
-            unmoved_px = region.from_image(before_px) * len(crop)
+            before_px = look.region.to_image(look.in_crop_px / side_px)
+            unmoved_px = region.from_image(before_px) * side_px
             points_px = look.in_crop_px - 0.5, unmoved_px - 0.5
             needed = (look.confidence > 0.5) & _FOLLOWED
-            if (moves_px := shifts_px((look.crop, crop), points_px, needed, within_px)) is not None:
-                return self._moved(
-                    frame, before, region.to_image((unmoved_px + moves_px) / len(crop))
-                )
+            moves_px = shifts_px((look.grey, crop.grey()), points_px, needed, within_px)
+            if moves_px is not None:
+                pixels = region.to_image((unmoved_px + moves_px) / side_px)
+                return self._moved(frame, before, pixels)
         return self._run(frame, region, crop)
 
-    def _run(self, frame: Frame, region: Region, crop: ByteArray) -> Sighting | None:
-        def in_image(in_crop_px: FloatArray) -> BoolArray:
-            pixels = region.to_image(in_crop_px / len(crop))
-            return np.asarray(((pixels >= 0) & (pixels < frame.size_px)).all(axis=1))
-
-        readings = (read(each, crop, self._min_presence, in_image) for each in self._networks)
+    def _run(self, frame: Frame, region: Region, crop: Crop) -> Sighting | None:
+        rgb = crop.rgb()
+        readings = (read(each, rgb, crop.to_picture, self._min_presence) for each in self._networks)
         if not (first := next(readings)):
             return None
         in_crop_px, confidence, in_crop_m = reduce(Reading.merged, filter(None, readings), first)
-        pixels = region.to_image(in_crop_px / len(crop))
+        pixels = region.to_image(in_crop_px / self._side_px)
         calibrated_px = self._calibrated(pixels, frame)
         crop_to_camera = self._crop_to_camera(region, calibrated_px[_ALIGNMENT[0]])
         relative_m = in_crop_m @ crop_to_camera.T
@@ -140,9 +138,9 @@ class LandmarkNetwork:
             frame.stamp_ns,
             _keypoints(frame.stamp_ns, calibrated_px, confidence, relative_m),
             _LANDMARKS_TO_JOINTS @ calibrated_px,
-            clothing(crop, _LANDMARKS_TO_JOINTS @ in_crop_px),
+            native.clothing(rgb, _LANDMARKS_TO_JOINTS @ in_crop_px),
             Region.around_body(*pixels[_ALIGNMENT]),
-            Look(frame.stamp_ns, region, crop, in_crop_px, confidence, relative_m),
+            Look(frame.stamp_ns, region, crop.grey(), in_crop_px, confidence, relative_m),
         )
 
     def _moved(self, frame: Frame, before: Sighting, pixels: FloatArray) -> Sighting:

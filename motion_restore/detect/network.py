@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motion_restore.arrays import ByteArray, FloatArray
+from motion_restore.arrays import ByteArray
 
 PRECISIONS = ("bf16", "f32")
 
@@ -103,11 +103,6 @@ def fastest_precision() -> str:
 def compiler_name() -> str:
     """Return what a compiled network depends on: the runtime's version and the processor."""
     return f"{runtime().__version__} {_core().get_property('CPU', 'FULL_DEVICE_NAME')}"
-
-
-def sigmoid(logits: NDArray[np.float32]) -> FloatArray:
-    """Map logits to probabilities, without overflow."""
-    return np.asarray(0.5 + 0.5 * np.tanh(logits.astype(np.float64) / 2))
 
 
 def _parts(whole: Any, recipe: Recipe) -> list[Any]:

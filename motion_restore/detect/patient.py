@@ -10,7 +10,6 @@ import numpy as np
 from motion_restore.arrays import FloatArray
 from motion_restore.body.joints import Joint
 from motion_restore.camera.rig import Rig
-from motion_restore.detect.appearance import clothing_difference
 from motion_restore.detect.landmarks import Sighting
 from motion_restore.detect.stage import Stage
 from motion_restore.detect.survey import Pairing, Survey, pair_people
@@ -43,7 +42,8 @@ class Memory:
 
     def differs(self, person: Sighting) -> float:
         """Return how unlike the patient's someone's clothes are. Above 1, they are others."""
-        return clothing_difference(self.clothing, person.clothing) / _SAME_CLOTHING
+        trunk, thighs = map(math.dist, self.clothing.tolist(), person.clothing.tolist())
+        return (2 * trunk + thighs) / 3 / _SAME_CLOTHING
 
     def step(self, person: Sighting, offset_m: FloatArray) -> None:
         """Take the followed person's next sighting."""

@@ -2,16 +2,31 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from motion_restore.arrays import ByteArray, FloatArray
+from motion_restore.camera.picture import Patch, Picture
 
 _MARGIN = 1.25  # what BlazePose was trained with
 _DIM_LEVEL, _MAX_GAIN = 180, 5.0
-_HALVED_FROM = 1.7  # image pixels to one of the crop
-_BLACK = np.zeros((2, 2, 3), np.uint8)
+
+
+class Crop(NamedTuple):
+    """A region's content. `to_picture` [3, 3] maps its places to the picture's, from 0 to 1."""
+
+    patch: Patch
+    to_picture: FloatArray
+
+    def rgb(self) -> ByteArray:
+        """Return what the networks look at."""
+        return _brightened(self.patch.rgb())
+
+    def grey(self) -> ByteArray:
+        """Return what optical flow looks at."""
+        return _brightened(self.patch.grey())
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,28 +58,18 @@ class Region:
         """Undo `to_image`."""
         return (pixels - self.centre_px) @ self.axes.T / self.side_px + 0.5
 
-    def crop_rgb(self, image_bgr: ByteArray, side_px: int) -> ByteArray:
-        """Return the square's content at this size, black where it leaves the image."""
-        # Averaging keeps thin limbs from flickering. It is cheapest before the square is turned.
-        region = self
-        while region.side_px > _HALVED_FROM * side_px:
-            region, image_bgr = region._halved(image_bgr)
-        origin_px = region.to_image(np.full(2, 0.5 / side_px))
-        crop_to_image = np.column_stack([region.axes.T * region.side_px / side_px, origin_px])
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        sampled = cv2.warpAffine(image_bgr, crop_to_image, (side_px, side_px), flags=flags)
-        return _brightened(np.asarray(cv2.cvtColor(sampled, cv2.COLOR_BGR2RGB), np.uint8))
-
-    def _halved(self, image: ByteArray) -> tuple["Region", ByteArray]:
-        """Return the part of the image that holds the square at half size, and the square in it."""
-        reach_px = self.side_px / 2 * np.abs(self.axes[0]).sum() + 2
-        edges = np.array([self.centre_px - reach_px, self.centre_px + reach_px + 2]) // 2
-        half_size_px = np.array(image.shape[1::-1]) // 2
-        (left, top), (right, bottom) = 2 * edges.clip(0, half_size_px).astype(int)
-        part = image[top:bottom, left:right] if right > left and bottom > top else _BLACK
-        half = cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        centre_px = (self.centre_px - (left, top) - 0.5) / 2
-        return Region(centre_px, self.side_px / 2, self.turn_rad), np.asarray(half, np.uint8)
+    def crop(self, picture: Picture, side_px: int) -> Crop:
+        """Return the square's content at this size."""
+        (width, height), (x_px, y_px) = picture.size_px, self.centre_px.tolist()
+        cos_px, sin_px = (self.side_px * wave(self.turn_rad) for wave in (math.cos, math.sin))
+        to_picture = np.array(
+            [
+                [cos_px / width, -sin_px / width, (x_px + (1 - cos_px + sin_px) / 2) / width],
+                [sin_px / height, cos_px / height, (y_px + (1 - cos_px - sin_px) / 2) / height],
+                [0.0, 0.0, 1.0],
+            ]
+        )
+        return Crop(Patch(picture, to_picture, (side_px, side_px)), to_picture)
 
 
 def _brightened(crop: ByteArray) -> ByteArray:

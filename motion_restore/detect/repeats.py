@@ -19,7 +19,8 @@ class Repeats:
 
     def step(self, frame: Frame) -> float:
         """Return for how many seconds the picture has been the same."""
-        sample = frame.image_bgr[::_STRIDE_PX, ::_STRIDE_PX, 1].copy()
+        sample = frame.picture.planes[0][::_STRIDE_PX, ::_STRIDE_PX]
+        sample = (sample if sample.ndim == 2 else sample[..., 1]).copy()  # Y, or else green
         if (
             sample.shape != self._sample.shape
             or frame.time_s < self._since_s

@@ -34,7 +34,7 @@ class Search:
         for turn in self._turns(wide):
             count = len(people)
             for window in list(_windows(frame, turn))[: None if wide else 1]:
-                self._add(frame, self._finder.find(frame.image_bgr, window), people)
+                self._add(frame, self._finder.find(frame.picture, window), people)
             if count == 0 < len(people):
                 self._turn = turn
         others = [person for person in people if person is not followed]

@@ -143,7 +143,7 @@ class Tracker:
                 )
         if not np.isfinite(time_s):
             raise InputError(f"time_s is {time_s}. Give the images' capture time in seconds.")
-        frames = [Frame(to_ns(time_s), image) for image in images]
+        frames = [Frame.from_bgr(to_ns(time_s), image) for image in images]
         return [frame.flipped() for frame in frames] if self._mirrored else frames
 
     def _start(self, frames: Sequence[Frame]) -> Fusion:

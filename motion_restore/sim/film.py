@@ -27,7 +27,7 @@ def frames(
     renderer = Renderer(scene, camera)
     for index, time_s in enumerate(motion.times_s):
         people_m = [person.positions_m[index] for person in (motion, *others)]
-        yield Frame(to_ns(time_s), renderer.draw(people_m, time_s))
+        yield Frame.from_bgr(to_ns(time_s), renderer.draw(people_m, time_s))
 
 
 def film(

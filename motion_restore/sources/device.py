@@ -110,7 +110,7 @@ class Device(LiveCamera):
                 return None
             if self.pixel_format == _MJPEG:
                 return Frame(stamp_ns, decode_picture(data.tobytes()))
-            return Frame(stamp_ns, np.asarray(data, np.uint8))
+            return Frame.from_bgr(stamp_ns, np.asarray(data, np.uint8))
         except (InputError, cv2.error):
             return None
 

@@ -13,7 +13,8 @@ from motion_restore.camera.frame_tree import FrameTree, UnknownFrameError
 from motion_restore.camera.tool_path import ToolPath
 from motion_restore.errors import InputError
 from motion_restore.formats.messages.bag import Bag
-from motion_restore.formats.messages.clouds import points_from_cloud, stamp_of
+from motion_restore.formats.messages.cloud import stamp_of
+from motion_restore.formats.messages.clouds import points_from_cloud
 from motion_restore.formats.messages.transforms import add_transforms
 from motion_restore.limits import require_times
 from motion_restore.stamped import NS_PER_S

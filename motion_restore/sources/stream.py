@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 import av
-import numpy as np
 from av.container import InputContainer
 
 from motion_restore.camera.frame import Frame
 from motion_restore.errors import InputError
+from motion_restore.formats.decoded import picture_of
 from motion_restore.sources.address import Address
 from motion_restore.sources.live import LiveCamera, Newest
 from motion_restore.sources.video import MAX_SIDE_PX
@@ -44,11 +44,10 @@ class Stream(LiveCamera):
         self.description = f"{address} gives {self.size_px[0]}x{self.size_px[1]}."
 
     def frames(self, wanted: Callable[[int], bool] = lambda _: True) -> Iterator[Frame]:
-        """Yield the newest frame each time. One whose stamp is not `wanted` is not converted."""
+        """Yield the newest frame each time, if its stamp is `wanted`."""
         for stamp_ns, picture in iter(self._newest.take, None):
             if wanted(stamp_ns):
-                image = picture.to_ndarray(format="bgr24", threads=1)
-                yield Frame(stamp_ns, np.ascontiguousarray(image, np.uint8))
+                yield Frame(stamp_ns, picture_of(picture))
 
     def close(self) -> None:
         """Hang up."""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import av
 import cv2
@@ -16,6 +17,7 @@ from motion_restore.camera.frame import Frame
 from motion_restore.camera.model import Camera
 from motion_restore.camera.sizes import UNKNOWN_SIZE, fits
 from motion_restore.errors import InputError
+from motion_restore.formats.decoded import picture_of
 from motion_restore.formats.files import MEGABYTE, require_file
 from motion_restore.limits import require_span
 from motion_restore.stamped import NS_PER_S
@@ -26,7 +28,6 @@ MAX_SIDE_PX = 8192
 _CAPTURE_RATE = "com.android.capture.fps", 1.0, 2000.0
 _FOCAL_35MM = "com.apple.quicktime.camera.focal_length.35mm_equivalent", 10.0, 300.0
 _FILM_DIAGONAL_MM = 43.27
-_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 
 class Video:
@@ -71,34 +72,42 @@ class Video:
         return self.frames()
 
     def frames(
-        self, start_ns: int = 0, wanted: Callable[[int], bool] = lambda _: True
+        self, start_ns: int = 0, wanted: Callable[[int], bool] = lambda _: True, every: int = 1
     ) -> Iterator[Frame]:
-        """Yield the frames from `start_ns` on. One whose stamp is not `wanted` is not converted."""
+        """Yield the frames from `start_ns` on whose stamps are `wanted`.
+
+        Only one frame in `every` is sure to be offered. The others are not even decoded, unless
+        one is built on them.
+        """
         self.damage = None
         count, stamp_ns = 0, -1
         with self._open() as container:
             if start_ns > 0 and self._seekable:
                 played_ns = round((self._origin_ns + start_ns) * self.slow_motion)
                 container.seek(played_ns * av.time_base // NS_PER_S)
-            for index, frame in enumerate(self._decode(container)):
+            for index, frame in enumerate(self._decode(container, every)):
                 frame_ns = self._clock_ns(frame, index) - self._origin_ns
                 if frame_ns > stamp_ns:
-                    count, stamp_ns = count + 1, frame_ns
+                    passed = round((frame_ns - stamp_ns) * self.rate_hz / NS_PER_S)
+                    count, stamp_ns = count + min(max(passed, 1), every), frame_ns
                     if stamp_ns >= start_ns and wanted(stamp_ns):
-                        yield Frame(stamp_ns, self._image(frame))
+                        picture = picture_of(frame, self._stored_px)
+                        yield Frame(stamp_ns, picture.turned(self.quarter_turns))
         read_s = stamp_ns / NS_PER_S + 1 / self.rate_hz
         # Some containers state where the file ends instead of how long it is.
         end_s = read_s + max(self._origin_ns, 0) / NS_PER_S
-        if self.damage or end_s < 0.95 * self._claimed_s - 2 / self.rate_hz:
+        if self.damage or end_s < 0.95 * self._claimed_s - (1 + every) / self.rate_hz:
             self.damage = (
                 f"The video {self.path.name} is cut short or damaged: read {count} of "
                 f"{self.frame_count} frames, up to {read_s:.1f} s."
             )
 
     def _clock_ns(self, frame: av.VideoFrame, index: int) -> int:
-        if frame.pts is None or frame.time_base is None:  # a raw stream has no times
+        if frame.pts is None or (tick_s := frame.time_base) is None:  # a raw stream has no times
             return round(index * NS_PER_S / self.rate_hz)
-        return round(frame.pts * frame.time_base * NS_PER_S / Fraction(self.slow_motion))
+        return round(
+            frame.pts * tick_s.numerator * NS_PER_S / tick_s.denominator / self.slow_motion
+        )
 
     def _open(self) -> InputContainer:
         try:
@@ -111,11 +120,17 @@ class Video:
             raise self._unreadable("it holds no pictures")
         return container
 
-    def _decode(self, container: InputContainer) -> Iterator[av.VideoFrame]:
-        stream = container.streams.video[0]
+    def _decode(self, container: InputContainer, every: int = 1) -> Iterator[av.VideoFrame]:
+        stream, key_pts = container.streams.video[0], 0
         stream.codec_context.thread_count = 1  # the cameras already run side by side
+        # In HEVC, a higher layer may build on a frame that is marked as no reference.
+        thinned = every > 1 and stream.codec_context.name == "h264"
         try:
             for packet in container.demux(stream):
+                if thinned and packet.pts is not None:
+                    key_pts = packet.pts if packet.is_keyframe else key_pts
+                    spare = self._is_between(packet, packet.pts - key_pts, every)
+                    stream.codec_context.skip_frame = "NONREF" if spare else "DEFAULT"
                 try:
                     yield from packet.decode()
                 except av.FFmpegError as error:
@@ -123,12 +138,11 @@ class Video:
         except av.FFmpegError as error:
             self.damage = str(error)
 
-    def _image(self, frame: av.VideoFrame) -> ByteArray:
-        width, height = self._stored_px
-        image = frame.to_ndarray(width=width, height=height, format="bgr24", threads=1)
-        if self.quarter_turns:
-            return np.asarray(cv2.rotate(image, _TURNS[self.quarter_turns]), np.uint8)
-        return np.ascontiguousarray(image, np.uint8)
+    def _is_between(self, packet: Any, ticks_from_key: int, every: int) -> bool:
+        """Return whether a frame is off the beat. One that lasts long, as in dim light, is not."""
+        frames_a_tick = float(packet.time_base) * self.rate_hz / self.slow_motion
+        brief = round((packet.duration or 0) * frames_a_tick) == 1
+        return brief and round(ticks_from_key * frames_a_tick) % every > 0
 
     def _unreadable(self, reason: str) -> InputError:
         return InputError(

@@ -5,6 +5,7 @@
 //
 //   double, bool          ()         std::array<T, N>   (N, ...)
 //   a struct of N doubles (N)        std::vector<T>     (n, ...), one n for the whole call
+//   Grid<T, R, C, K>      (R, C, K) of bytes or floats    Bytes   (n)
 //
 // A std::tuple gives several results.
 #pragma once
@@ -22,6 +23,8 @@
 #include <type_traits>
 #include <utility>
 #include <vector>
+
+#include "motion_restore/vectors/grid.hpp"
 
 namespace ufunc {
 
@@ -86,6 +89,37 @@ struct Operand<std::vector<T>> {
   static void copy(std::vector<T>& values, Place place) {
     values.resize(place.n);
     for (npy_intp i = 0; i < place.n; ++i) Operand<T>::template copy<way>(values[i], place.item(i));
+  }
+};
+
+template <class T, int R, int C, int K>
+struct Operand<Grid<T, R, C, K>> {
+  static_assert(std::is_same_v<T, float> || std::is_same_v<T, npy_uint8>);
+  static constexpr char type = std::is_same_v<T, float> ? NPY_FLOAT : NPY_UINT8;
+  static constexpr int rank = 3;
+
+  static std::string shape() {
+    return "," + std::to_string(R) + "," + std::to_string(C) + "," + std::to_string(K);
+  }
+
+  template <Way way>
+  static void copy(Grid<T, R, C, K>& grid, Place place) {
+    static_assert(way == Way::load);
+    grid = {place.data, {place.strides[0], place.strides[1], place.strides[2]}};
+  }
+};
+
+template <>
+struct Operand<Bytes> {
+  static constexpr char type = NPY_UINT8;
+  static constexpr int rank = 1;
+
+  static std::string shape() { return ",n"; }
+
+  template <Way way>
+  static void copy(Bytes& bytes, Place place) {
+    static_assert(way == Way::load);
+    bytes = {place.data, place.strides[0], place.n};
   }
 };
 

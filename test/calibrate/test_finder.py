@@ -33,14 +33,14 @@ def error_px(corners, board):
 )
 def test_the_printed_board_is_recognised_and_its_corners_placed(printed, told):
     finder = BoardFinder(told)
-    corners = finder.step(Frame(0, photograph(CAMERA, held(printed), printed)))
+    corners = finder.step(Frame.from_bgr(0, photograph(CAMERA, held(printed), printed)))
     assert str(finder.board) == str(printed)
     assert error_px(corners, printed) < 0.7
 
 
 def test_an_inverted_print_is_read():
     finder = BoardFinder(BOARD)
-    corners = finder.step(Frame(0, ~photograph(CAMERA, held(BOARD))))
+    corners = finder.step(Frame.from_bgr(0, ~photograph(CAMERA, held(BOARD))))
     assert finder.board.inverted
     assert error_px(corners, BOARD) < 0.7
 
@@ -49,11 +49,13 @@ def test_a_corner_under_a_hand_is_left_out():
     image, true_px = photograph(CAMERA, held(BOARD)), corners_px(CAMERA, held(BOARD))
     x, y = true_px[0].astype(int)
     image[y - 15 : y + 15, x - 15 : x + 15] = (120, 150, 200)
-    pixels = BoardFinder(BOARD).step(Frame(0, image)).pixels
+    pixels = BoardFinder(BOARD).step(Frame.from_bgr(0, image)).pixels
     assert np.isnan(pixels[0]).all()
     assert np.nanmax(np.abs(pixels - true_px)) < 0.7
 
 
 def test_a_board_of_another_layout_is_not_misread():
     other = Board(6, 7, 0.03)
-    assert BoardFinder(BOARD).step(Frame(0, photograph(CAMERA, held(other), other))) is None
+    assert (
+        BoardFinder(BOARD).step(Frame.from_bgr(0, photograph(CAMERA, held(other), other))) is None
+    )

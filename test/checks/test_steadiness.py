@@ -28,7 +28,7 @@ def pictures(data):
 def moved_s(pictures, person=lambda _: PERSON):
     steadiness = Steadiness()
     for index, picture in enumerate(pictures):
-        frame = Frame(to_ns(index / 2), picture)
+        frame = Frame.from_bgr(to_ns(index / 2), picture)
         steadiness.step(frame, person(index), frame.size_px)
     return steadiness.moved_s
 

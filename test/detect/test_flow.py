@@ -16,7 +16,7 @@ BOTH = np.array([True, True])
 
 
 def texture(seed):
-    noise = np.random.default_rng(seed).integers(0, 256, (32, 32, 3), np.uint8)
+    noise = np.random.default_rng(seed).integers(0, 256, (32, 32), np.uint8)
     return cv2.resize(noise, (256, 256), interpolation=cv2.INTER_CUBIC)
 
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from rosbags.typesys import Stores, get_typestore
 
-from motion_restore.formats.messages.clouds import cloud_layout
+from motion_restore.formats.messages.cloud import cloud_layout
 
 STORE = get_typestore(Stores.ROS2_JAZZY)
 

@@ -38,7 +38,7 @@ def picture(camera=CAMERA):
 
 def raw(image, encoding="bgr8", padding=0):
     rows = np.pad(image.reshape(len(image), -1), ((0, 0), (0, padding)))
-    message = image_message(Frame(0, np.zeros((*image.shape[:2], 3), np.uint8)))
+    message = image_message(Frame.from_bgr(0, np.zeros((*image.shape[:2], 3), np.uint8)))
     message.encoding, message.step, message.data = encoding, rows.shape[1], rows.tobytes()
     return message
 

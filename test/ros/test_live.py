@@ -22,7 +22,8 @@ from visualization_msgs.msg import MarkerArray
 
 from motion_restore.animation.routine import repeated
 from motion_restore.body.joints import PARENTS
-from motion_restore.formats.messages.clouds import points_from_cloud, stamp_of
+from motion_restore.formats.messages.cloud import stamp_of
+from motion_restore.formats.messages.clouds import points_from_cloud
 from motion_restore.ros.graph.parameter_file import listed_defaults
 from motion_restore.ros.runtime import qos
 from motion_restore.sim import staging

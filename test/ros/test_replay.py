@@ -18,7 +18,7 @@ from motion_restore.animation.routine import repeated
 from motion_restore.body.joints import JOINT_NAMES, Joint
 from motion_restore.body.urdf import HINGE_NAMES
 from motion_restore.formats.messages.bag import Bag
-from motion_restore.formats.messages.clouds import stamp_of
+from motion_restore.formats.messages.cloud import stamp_of
 from motion_restore.partner.scripts import demonstration
 from motion_restore.pipeline.chain import Chain, pair
 from motion_restore.records.capture import capture_facts

@@ -21,7 +21,7 @@ from tf2_msgs.msg import TFMessage
 from motion_restore.animation.routine import repeated
 from motion_restore.body.joints import Joint
 from motion_restore.body.points import Points
-from motion_restore.formats.messages.clouds import cloud_columns, stamp_of
+from motion_restore.formats.messages.cloud import Cloud, stamp_of
 from motion_restore.ros.environment import enter_node_environment, provide_action
 from motion_restore.ros.runtime import qos
 from motion_restore.ros.topics.messages import header, points_bytes, transform_message
@@ -171,7 +171,7 @@ def test_odometry_has_the_joints_place_and_velocity_with_their_covariances(graph
 
 def test_capsules_enclose_every_joint(graph):
     cloud = wait_until(lambda: [cloud for cloud in list(graph.capsules) if cloud.width])[-1]
-    table = cloud_columns(cloud, ("x", "y", "z", "end_x", "end_y", "end_z", "radius", "margin"))
+    table = Cloud.of(cloud).scalars("x", "y", "z", "end_x", "end_y", "end_z", "radius", "margin")
     axes_m = np.linspace(table[:, :3], table[:, 3:6], 50)
     for joint_m in graph.kinect.sent_m[stamp_of(cloud)]:
         assert (np.linalg.norm(axes_m - joint_m, axis=2) < table[:, 6] + table[:, 7]).any()

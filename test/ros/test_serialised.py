@@ -5,7 +5,7 @@ import pytest
 from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import PointCloud2
 
-from motion_restore.formats.messages.clouds import stamp_of
+from motion_restore.formats.messages.cloud import Cloud, stamp_of
 from motion_restore.ros.topics.serialised import CloudReader, cloud_bytes
 
 STAMP_NS = 1_800_000_000_999_999_999
@@ -34,4 +34,5 @@ def test_a_reader_agrees_with_ros_while_the_layout_and_the_frame_change():
         count = random.choice([0, 1, 20])
         for fill in random.permutation([0, 255, None]):
             raw = cloud_bytes(rows(kind, count, fill), STAMP_NS + index, str(frame))
-            assert reader.read(raw) == deserialize_message(raw, PointCloud2)
+            quick, plain = reader.read(raw), Cloud.of(deserialize_message(raw, PointCloud2))
+            assert (*quick[:2], quick.data.tobytes()) == (*plain[:2], plain.data.tobytes())

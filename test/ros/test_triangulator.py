@@ -11,7 +11,7 @@ from sensor_msgs.msg import PointCloud2
 from motion_restore.animation.routine import calisthenics
 from motion_restore.body.joints import Joint
 from motion_restore.camera.rig import Rig
-from motion_restore.formats.messages.clouds import stamp_of
+from motion_restore.formats.messages.cloud import stamp_of
 from motion_restore.ros.runtime.pace import STEP_NS
 from motion_restore.ros.topics.messages import header, keypoints_bytes
 from motion_restore.sim.rigs import front_rig

@@ -103,7 +103,7 @@ def test_twins_without_serial_numbers_are_known_by_their_port(tmp_path, monkeypa
 
 def test_a_padded_jpeg_decodes_in_silence(capfd):
     jpeg = cv2.imencode(".jpg", np.full((48, 64, 3), (200, 90, 20), np.uint8))[1].tobytes()
-    image = decode_picture(jpeg[:-2] + bytes([1] * 40) + jpeg[-2:])
+    image = decode_picture(jpeg[:-2] + bytes([1] * 40) + jpeg[-2:]).as_bgr()
     assert image[20, 30] == pytest.approx((200, 90, 20), abs=4)
     assert capfd.readouterr().err == ""
 

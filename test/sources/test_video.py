@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 
@@ -78,3 +79,26 @@ def test_playback_starts_anywhere_and_skips_unwanted_frames(tmp_path):
     frames = list(video.frames(30 * 10**9, lambda stamp_ns: stamp_ns % (5 * 10**9) == 0))
     assert [frame.time_s for frame in frames] == [30, 35]
     assert [frame.image_bgr.mean() for frame in frames] == pytest.approx([150, 175], abs=3)
+
+
+def drifting(path, times_s):
+    scene = cv2.resize(np.random.default_rng(0).integers(0, 256, (8, 30, 3), np.uint8), (300, 48))
+    images = [scene[:, index : index + 64] for index in range(len(times_s))]
+    return Video(write_video(path, images, times_s, preset="superfast"))
+
+
+@pytest.mark.parametrize("every", [2, 3, 4])
+def test_thinning_spares_frames_between_and_changes_none(tmp_path, every):
+    video = drifting(tmp_path / "fast.mp4", np.arange(97) / 60)
+    whole = {frame.stamp_ns: frame.image_bgr for frame in video}
+    thinned = {frame.stamp_ns: frame.image_bgr for frame in video.frames(every=every)}
+    assert np.diff(list(thinned)).max() < (every + 0.5) / 60 * 1e9
+    assert len(thinned) < 0.8 * len(whole)
+    assert all((image == whole[stamp_ns]).all() for stamp_ns, image in thinned.items())
+    assert video.damage is None
+
+
+def test_thinning_keeps_the_frames_of_a_slow_stretch(tmp_path):
+    times_s = np.r_[np.arange(150), 151 + 2 * np.arange(30)] / 60
+    video = drifting(tmp_path / "dim.mp4", times_s)
+    assert sum(2.6 < frame.time_s < 3.4 for frame in video.frames(every=2)) == 24

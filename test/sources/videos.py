@@ -6,11 +6,11 @@ import av
 import numpy as np
 
 
-def write_video(path, images, times_s, *, tag_deg=0, crf=15):
+def write_video(path, images, times_s, *, tag_deg=0, crf=15, preset="ultrafast"):
     """Store each image at its own time. A player turns it counter-clockwise by `tag_deg`."""
     tick = Fraction(1, 90_000)
     with av.open(str(path), "w") as container:
-        options = {"crf": str(crf), "preset": "ultrafast"}
+        options = {"crf": str(crf), "preset": preset}
         stream = container.add_stream("libx264", 30, options=options)
         stream.codec_context.time_base = tick
         if tag_deg:

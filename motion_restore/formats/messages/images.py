@@ -8,8 +8,9 @@ from rosbags.image.image import ENCODINGMAP, convert_color
 
 from motion_restore.arrays import ByteArray
 from motion_restore.camera.frame import Frame
+from motion_restore.camera.picture import Picture
 from motion_restore.errors import ChoiceError, InputError
-from motion_restore.formats.messages.clouds import stamp_of
+from motion_restore.formats.messages.cloud import stamp_of
 
 MAX_SIDE_PX = 8192
 
@@ -21,44 +22,46 @@ _JPEG_START, _JPEG_SCAN, _JPEG_END = b"\xff\xd8", b"\xff\xda", b"\xff\xd9"
 def frame_from_image(message: Any) -> Frame:
     """Read a raw or compressed image. A `bgr8` frame shares the message's memory."""
     if not hasattr(message, "format"):
-        return Frame(stamp_of(message), _unpack(message))
-    image = decode_picture(bytes(message.data))
+        return Frame.from_bgr(stamp_of(message), _unpack(message))
+    picture = decode_picture(bytes(message.data))
     if "compressed rgb" in message.format:  # the encoder was handed red first
-        image = np.ascontiguousarray(image[..., ::-1])
-    return Frame(stamp_of(message), image)
+        picture = Picture.from_bgr(np.ascontiguousarray(picture.as_bgr()[..., ::-1]))
+    return Frame(stamp_of(message), picture)
 
 
-def decode_picture(data: bytes) -> ByteArray:
-    """Return a JPEG or PNG as BGR, as the sensor lies. One that is cut short is refused."""
+def decode_picture(data: bytes) -> Picture:
+    """Return a JPEG or PNG as the sensor lies. One that is cut short is refused."""
     # A decoder would fill the missing rows with grey.
     cut_short = data.startswith(_JPEG_START) and data.rfind(_JPEG_END) <= data.rfind(_JPEG_SCAN)
     decode = _decode_jpeg if data.startswith(_JPEG_START) else _decode_other
-    image = None if cut_short else decode(data)
-    if image is None:
+    picture = None if cut_short else decode(data)
+    if picture is None:
         raise InputError("The image is not a whole JPEG or PNG. Check the camera and its cable.")
-    _check_size(image.shape[1], image.shape[0])
-    return np.asarray(image, np.uint8)
+    _check_size(*picture.size_px)
+    return picture
 
 
-def _decode_jpeg(data: bytes) -> Any:
+def _decode_jpeg(data: bytes) -> Picture | None:
     """Use FFmpeg: OpenCV's libjpeg prints a line for each padded frame of a Logitech camera."""
     import av
+
+    from motion_restore.formats.decoded import picture_of
 
     codec = av.CodecContext.create("mjpeg", "r")
     codec.thread_count, codec.options = 1, {"max_pixels": str(MAX_SIDE_PX**2)}
     try:
-        picture = codec.decode(av.Packet(data))[0]
-        return np.ascontiguousarray(picture.to_ndarray(format="bgr24", threads=1))
+        return picture_of(codec.decode(av.Packet(data))[0])
     except (av.FFmpegError, IndexError):
         return None
 
 
-def _decode_other(data: bytes) -> Any:
+def _decode_other(data: bytes) -> Picture | None:
     flags = cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION
     try:
-        return cv2.imdecode(np.frombuffer(data, np.uint8), flags)
+        image = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
     except cv2.error:
         return None
+    return None if image is None else Picture.from_bgr(np.asarray(image, np.uint8))
 
 
 def _unpack(message: Any) -> ByteArray:

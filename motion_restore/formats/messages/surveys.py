@@ -7,7 +7,7 @@ import numpy as np
 from motion_restore.body.joints import JOINT_COUNT
 from motion_restore.detect.survey import Survey
 from motion_restore.errors import InputError
-from motion_restore.formats.messages.clouds import Rows, cloud_columns, stamp_of
+from motion_restore.formats.messages.cloud import Cloud, Rows
 
 _FIELDS = ("u", "v", "distance", "cost", "sure")
 _MAX_PEOPLE = 64
@@ -22,9 +22,10 @@ def survey_rows(survey: Survey) -> Rows:
     return rows.ravel()
 
 
-def survey_from_cloud(cloud: Any) -> Survey:
+def survey_from_cloud(message: Any) -> Survey:
     """Read the people."""
-    table = cloud_columns(cloud, _FIELDS)
+    cloud = Cloud.of(message)
+    table = cloud.scalars(*_FIELDS)
     count, left_over = divmod(len(table), JOINT_COUNT)
     if left_over or not 0 < count <= _MAX_PEOPLE or not np.isfinite(table[:, 2:]).all():
         raise InputError(
@@ -33,4 +34,4 @@ def survey_from_cloud(cloud: Any) -> Survey:
         )
     people = table.reshape(count, JOINT_COUNT, -1)
     distances_m, costs_m, sure = people[:, 0, 2:].T
-    return Survey(stamp_of(cloud), people[..., :2], distances_m, costs_m, bool(sure[0]))
+    return Survey(cloud.stamp_ns, people[..., :2], distances_m, costs_m, bool(sure[0]))

@@ -11,7 +11,8 @@ from motion_restore.body.joints import JOINT_COUNT, LIMBS, Joint
 from motion_restore.body.points import Points
 from motion_restore.body.stature import stature_of
 from motion_restore.errors import InputError
-from motion_restore.formats.messages.clouds import cloud_columns, points_from_cloud, stamp_of
+from motion_restore.formats.messages.cloud import Cloud, stamp_of
+from motion_restore.formats.messages.clouds import points_from_cloud
 from motion_restore.matching.capture import JointMap
 
 KINDS = (
@@ -117,7 +118,7 @@ def _table(poses: Sequence[Any]) -> FloatArray:
 def _cloud_table(cloud: Any) -> FloatArray:
     if not cloud.height * cloud.width:
         return np.empty((0, 4))
-    table = cloud_columns(cloud, ["x", "y", "z", *{"confidence"}.intersection(_fields(cloud))])
+    table = Cloud.of(cloud).scalars("x", "y", "z", *{"confidence"}.intersection(_fields(cloud)))
     return np.column_stack([table, np.ones(len(table))])[:, :4]
 
 

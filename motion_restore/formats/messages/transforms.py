@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from motion_restore.camera.frame_tree import FrameTree
-from motion_restore.formats.messages.clouds import stamp_of
+from motion_restore.formats.messages.cloud import stamp_of
 
 
 def add_transforms(tree: FrameTree, message: Any, *, static: bool) -> None:

@@ -95,7 +95,8 @@ class VideoFeed:
     def _lap(self, origin_ns: int, position_ns: int) -> Iterator[Frame]:
         """Play on from a position. Return early, to seek ahead, if decoding falls far behind."""
         first_ns = position_ns if position_ns > _ON_TIME_NS + self._lead_ns else 0
-        for frame in self._video.frames(first_ns, lambda ns: self._wanted(origin_ns + ns)):
+        stride = self._gate.stride(self._video.rate_hz)
+        for frame in self._video.frames(first_ns, lambda ns: self._wanted(origin_ns + ns), stride):
             due_ns = origin_ns + frame.stamp_ns
             if frame.stamp_ns >= self._duration_ns:
                 break
@@ -119,6 +120,6 @@ class VideoFeed:
         self._playback.wait_until(origin_ns + self._duration_ns)
 
     def _wanted(self, due_ns: int) -> bool:
-        """Convert few frames while behind, which is the cheapest way to catch up."""
+        """Pass few frames on while behind, which is the cheapest way to catch up."""
         early_ns = due_ns - self._playback.now_ns()
         return self._gate.passes(due_ns, early_ns, _LATE_GAP_NS if -early_ns > _ON_TIME_NS else 0)

@@ -1,5 +1,6 @@
 """Deciding whether a frame will be used, before its pixels are decoded or converted."""
 
+import math
 import threading
 from collections.abc import Callable
 
@@ -23,6 +24,10 @@ class Gate:
         self._watched = watched
         self._gap_ns = to_ns(_PERIOD_TOLERANCE / rate_hz)
         self._offered_ns = self._passed_ns = 0
+
+    def stride(self, source_hz: float) -> int:
+        """Return of how many frames at this rate one passes."""
+        return max(math.ceil(self._gap_ns * source_hz / NS_PER_S), 1)
 
     def passes(self, stamp_ns: int, early_ns: int = 0, least_gap_ns: int = 0) -> bool:
         """Return whether to use a frame that is due in `early_ns`. It may wait for the detector."""

@@ -16,6 +16,7 @@ from motion_restore.analysis.order import Order
 from motion_restore.body.points import Points
 from motion_restore.formats.exercise import load_routine, offered_routines
 from motion_restore.formats.exercise_fields import word
+from motion_restore.formats.messages.cloud import Cloud
 from motion_restore.formats.messages.clouds import points_from_cloud
 from motion_restore.formats.reference import load_references
 from motion_restore.pipeline.activities import TESTS, obey, programme_from
@@ -75,7 +76,7 @@ class CoachNode(StageNode):
         self._replies = self.create_publisher(String, "coach/reply", qos.RELIABLE)
         self._markers = self.create_publisher(MarkerArray, "markers", qos.RELIABLE)
         self._ghost = self.create_publisher(PointCloud2, "reference/skeleton", qos.RELIABLE)
-        self.subscribe(PointCloud2, "skeleton", self._on_skeleton)
+        self.subscribe(Cloud, "skeleton", self._on_skeleton)
         self.subscribe(String, "events", self._on_event, qos.RELIABLE)
         self.subscribe(String, "coach/command", self._on_command, qos.RELIABLE)
         self.subscribe(String, "recorder/status", self._on_recorder, qos.LATCHED)
@@ -83,7 +84,7 @@ class CoachNode(StageNode):
         self.every(_STATUS_PERIOD_S, self._show)
         self.every(_REMEMBER_PERIOD_S, self._remember_clocks)
 
-    def _on_skeleton(self, message: PointCloud2) -> None:
+    def _on_skeleton(self, message: Cloud) -> None:
         points = points_from_cloud(message)
         self._stamp_ns, self._silent = points.stamp_ns, False
         if self._missed_from_s < math.inf:
@@ -113,7 +114,7 @@ class CoachNode(StageNode):
         folder = decode_object(message.data).get("folder")
         self._session = Path(folder) if isinstance(folder, str) else None
 
-    def _on_unsmoothed(self, message: PointCloud2) -> None:
+    def _on_unsmoothed(self, message: Cloud) -> None:
         if finder := self._coach.counting:
             finder.observe_unsmoothed(points_from_cloud(message))
 
@@ -156,9 +157,7 @@ class CoachNode(StageNode):
     def _listen_for_smoothness(self) -> None:
         """Subscribe with the first exercise, so that an idle coach costs less."""
         if self._coach.counting and self._unsmoothed is None:
-            self._unsmoothed = self.subscribe(
-                PointCloud2, "points/triangulated", self._on_unsmoothed
-            )
+            self._unsmoothed = self.subscribe(Cloud, "points/triangulated", self._on_unsmoothed)
 
     def _show(self) -> None:
         if time.monotonic() - self._held_since_s > _RECORDER_LAG_S:

@@ -3,13 +3,13 @@
 import numpy as np
 from geometry_msgs.msg import Point, Vector3
 from nav_msgs.msg import Odometry
-from sensor_msgs.msg import PointCloud2
 from tf2_msgs.msg import TFMessage
 
 from motion_restore.arrays import FloatArray
 from motion_restore.body.joints import JOINT_NAMES
 from motion_restore.body.points import Points
 from motion_restore.errors import ChoiceError
+from motion_restore.formats.messages.cloud import Cloud
 from motion_restore.formats.messages.clouds import points_from_cloud
 from motion_restore.ros.runtime import qos
 from motion_restore.ros.runtime.node import StageNode
@@ -42,9 +42,9 @@ class FollowerNode(StageNode):
             for name in dict.fromkeys(names)
         }
         self._tf = self.create_publisher(TFMessage, "/tf", qos.RELIABLE)
-        self.subscribe(PointCloud2, "skeleton", self._on_skeleton)
+        self.subscribe(Cloud, "skeleton", self._on_skeleton)
 
-    def _on_skeleton(self, message: PointCloud2) -> None:
+    def _on_skeleton(self, message: Cloud) -> None:
         seen = self._follower.step(points_from_cloud(message))
         points = self._at_present(seen) if self._predicts and not seen.lost else seen
         transforms = []

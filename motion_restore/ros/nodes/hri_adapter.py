@@ -5,13 +5,14 @@ import time
 from importlib.util import find_spec
 
 import numpy as np
-from sensor_msgs.msg import JointState, PointCloud2
+from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 
 from motion_restore.body.joints import PARENTS
 from motion_restore.body.proportions import Proportions
 from motion_restore.errors import InputError
+from motion_restore.formats.messages.cloud import Cloud
 from motion_restore.formats.messages.clouds import points_from_cloud
 from motion_restore.ik import hri
 from motion_restore.ros.graph.names import is_body_id
@@ -42,7 +43,7 @@ class HriAdapterNode(StageNode):
         self._states = self.create_publisher(JointState, f"{body}/joint_states", qos.RELIABLE)
         self._description = self.create_publisher(String, f"{body}/urdf", qos.LATCHED)
         self._tf = self.create_publisher(TFMessage, "/tf", qos.RELIABLE)
-        self.subscribe(PointCloud2, "skeleton", self._on_skeleton, qos.NEWEST)
+        self.subscribe(Cloud, "skeleton", self._on_skeleton, qos.NEWEST)
         self._seen_s = -math.inf
         if find_spec("hri_msgs"):
             from hri_msgs.msg import IdsList
@@ -58,7 +59,7 @@ class HriAdapterNode(StageNode):
         self._list.ids = [self._id] * (time.monotonic() - self._seen_s < _SILENCE_S)
         self._tracked.publish(self._list)
 
-    def _on_skeleton(self, message: PointCloud2) -> None:
+    def _on_skeleton(self, message: Cloud) -> None:
         points = points_from_cloud(message)
         self._seen_s = -math.inf if points.lost else time.monotonic()
         if not points.known.all():

@@ -4,12 +4,12 @@ from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
-from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
 from motion_restore.analysis.events import decode_object, encode, event, person_from
 from motion_restore.body.proportions import Proportions
+from motion_restore.formats.messages.cloud import Cloud
 from motion_restore.formats.messages.clouds import points_from_cloud
 from motion_restore.ik.solver import IkSettings, IkSolver
 from motion_restore.ros.runtime import qos
@@ -38,11 +38,11 @@ class IkSolverNode(StageNode):
         self._time_s: float | None = None
         self._body = BodyPublisher(self)
         self._events = self.create_publisher(String, "events", qos.EVENTS)
-        self.subscribe(PointCloud2, "points/smoothed", self._on_points)
+        self.subscribe(Cloud, "points/smoothed", self._on_points)
         self.subscribe(String, "person", self._on_person, qos.LATCHED)
         self.create_service(Trigger, "new_person", self._on_new_person)
 
-    def _on_points(self, message: PointCloud2) -> None:
+    def _on_points(self, message: Cloud) -> None:
         skeleton = self._solver.step(points_from_cloud(message))
         self._time_s = skeleton.points.time_s
         if skeleton.newcomer_s is not None:

@@ -8,6 +8,7 @@ from std_msgs.msg import String
 from motion_restore.analysis.events import Event, decode, encode, field
 from motion_restore.errors import InputError
 from motion_restore.formats.examples import read_examples
+from motion_restore.formats.messages.cloud import Cloud
 from motion_restore.formats.messages.clouds import points_from_cloud
 from motion_restore.partner.partner import Partner, mapping_from
 from motion_restore.partner.settings import PartnerSettings
@@ -37,14 +38,14 @@ class PartnerNode(StageNode):
         self._body = BodyPublisher(self, "partner/")
         self._cleaned = self.create_publisher(PointCloud2, "partner/user", qos.RELIABLE)
         self._events = self.create_publisher(String, "events", qos.EVENTS)
-        self.subscribe(PointCloud2, "skeleton", self._on_skeleton)
+        self.subscribe(Cloud, "skeleton", self._on_skeleton)
         self.subscribe(String, "events", self._on_event, qos.EVENTS)
 
     def close(self) -> None:
         """Announce a greeting that was under way."""
         self._announce(self._partner.flush())
 
-    def _on_skeleton(self, message: PointCloud2) -> None:
+    def _on_skeleton(self, message: Cloud) -> None:
         answer = self._partner.step(points_from_cloud(message))
         self._body.publish(answer.partner)
         self._announce(answer.events)

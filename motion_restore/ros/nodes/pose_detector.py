@@ -12,6 +12,7 @@ from motion_restore.body.keypoints import Keypoints
 from motion_restore.camera.frame import Frame
 from motion_restore.detect.network import runtime
 from motion_restore.detect.pose import PoseDetector, PoseSettings
+from motion_restore.formats.messages.cloud import Cloud
 from motion_restore.formats.messages.surveys import survey_from_cloud, survey_rows
 from motion_restore.ros.capture.detector import DetectorNode
 from motion_restore.ros.runtime import qos
@@ -36,7 +37,7 @@ class PoseDetectorNode(DetectorNode):
         for index, name in enumerate(self.rig.names):
             if index != self.camera_index:
                 topic = f"{self.rig_namespace}/{name}/people"
-                self.subscribe(PointCloud2, topic, partial(self._on_people, index))
+                self.subscribe(Cloud, topic, partial(self._on_people, index))
 
     def detect(self, frame: Frame) -> Keypoints:
         """Return the patient's joints."""
@@ -51,7 +52,7 @@ class PoseDetectorNode(DetectorNode):
             return 0.0
         return _BETWEEN_15_HZ_S if self.workload.strained(time.monotonic()) else _BETWEEN_30_HZ_S
 
-    def _on_people(self, camera_index: int, message: PointCloud2) -> None:
+    def _on_people(self, camera_index: int, message: Cloud) -> None:
         self._detector.hear(camera_index, survey_from_cloud(message))
 
 

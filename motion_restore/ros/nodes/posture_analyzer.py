@@ -3,7 +3,7 @@
 import time
 from itertools import compress
 
-from sensor_msgs.msg import JointState, PointCloud2
+from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 from visualization_msgs.msg import MarkerArray
 
@@ -11,6 +11,7 @@ from motion_restore.analysis.events import encode
 from motion_restore.analysis.posture import POSTURE_NAMES, Posture, PostureAnalyzer
 from motion_restore.analysis.presence import Presence
 from motion_restore.body.points import Points
+from motion_restore.formats.messages.cloud import Cloud
 from motion_restore.formats.messages.clouds import points_from_cloud
 from motion_restore.ros.runtime import qos
 from motion_restore.ros.runtime.node import StageNode
@@ -38,10 +39,10 @@ class PostureAnalyzerNode(StageNode):
         self._last_doubts: object = None
         self._events = self.create_publisher(String, "events", qos.EVENTS)
         self._markers = self.create_publisher(MarkerArray, "markers", qos.RELIABLE)
-        self.subscribe(PointCloud2, "skeleton", self._on_skeleton)
+        self.subscribe(Cloud, "skeleton", self._on_skeleton)
         self.watch(0.2, self._check_silence)
 
-    def _on_skeleton(self, message: PointCloud2) -> None:
+    def _on_skeleton(self, message: Cloud) -> None:
         points = points_from_cloud(message)
         self._stamp_ns, self._heard_s = points.stamp_ns, self.elapsed_s()
         self._announce(points)

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import String
 
 from motion_restore.analysis.events import encode, event, rounded
 from motion_restore.errors import InputError
 from motion_restore.formats.library import open_library
+from motion_restore.formats.messages.cloud import Cloud
 from motion_restore.formats.messages.clouds import points_from_cloud
 from motion_restore.library.recognizer import Recognition, Recognizer, RecognizerSettings
 from motion_restore.ros.runtime import qos
@@ -26,9 +26,9 @@ class RecognizerNode(StageNode):
         with open_library(Path(path)) as library:
             self._recognizer = Recognizer(library.index(), self.settings(RecognizerSettings))
         self._publisher = self.create_publisher(String, "events", qos.EVENTS)
-        self.subscribe(PointCloud2, "skeleton", self._on_skeleton)
+        self.subscribe(Cloud, "skeleton", self._on_skeleton)
 
-    def _on_skeleton(self, message: PointCloud2) -> None:
+    def _on_skeleton(self, message: Cloud) -> None:
         points = points_from_cloud(message)
         for found in self._recognizer.step(points):
             self._announce(found, points.time_s)

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import msgspec
-from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import String
 
 from motion_restore.analysis.events import decode, encode, person_from
 from motion_restore.body.person import PersonSettings
 from motion_restore.errors import ChoiceError, InputError
+from motion_restore.formats.messages.cloud import Cloud
 from motion_restore.formats.messages.clouds import points_from_cloud
 from motion_restore.records.capture import capture_facts
 from motion_restore.records.session import is_session
@@ -47,7 +47,7 @@ class RecorderNode(StageNode):
         self._keeper = SessionKeeper(self._first, self._kept)
         self._status = self.create_publisher(String, "recorder/status", qos.LATCHED)
         self._told = ""
-        self.subscribe(PointCloud2, "skeleton", self._on_skeleton)
+        self.subscribe(Cloud, "skeleton", self._on_skeleton)
         self.subscribe(String, "events", self._on_event, qos.EVENTS)
         self.subscribe(String, "recorder/session", self._on_session, qos.LATCHED)
         self.every(_SAVE_PERIOD_S, self._save)
@@ -73,7 +73,7 @@ class RecorderNode(StageNode):
                 if folder != Path(self._first.folder):  # the launcher points to that one
                     self.get_logger().info(f"The report is {report}")
 
-    def _on_skeleton(self, message: PointCloud2) -> None:
+    def _on_skeleton(self, message: Cloud) -> None:
         self._keeper.add_frame(points_from_cloud(message))
 
     def _on_event(self, message: String) -> None:

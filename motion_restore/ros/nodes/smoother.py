@@ -3,6 +3,7 @@
 from sensor_msgs.msg import PointCloud2
 
 from motion_restore.filters.smoother import Smoother, SmootherSettings
+from motion_restore.formats.messages.cloud import Cloud
 from motion_restore.formats.messages.clouds import points_from_cloud
 from motion_restore.ros.runtime import qos
 from motion_restore.ros.runtime.node import StageNode
@@ -17,9 +18,9 @@ class SmootherNode(StageNode):
         super().__init__("smoother")
         self._smoother = Smoother(self.settings(SmootherSettings))
         self._publisher = self.create_publisher(PointCloud2, "points/smoothed", qos.RELIABLE)
-        self.subscribe(PointCloud2, "points/tracked", self._on_points)
+        self.subscribe(Cloud, "points/tracked", self._on_points)
 
-    def _on_points(self, message: PointCloud2) -> None:
+    def _on_points(self, message: Cloud) -> None:
         for smoothed in self._smoother.step(points_from_cloud(message)):
             self._publisher.publish(points_bytes(smoothed, self.world_frame))
 

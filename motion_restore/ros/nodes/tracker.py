@@ -2,6 +2,7 @@
 
 from sensor_msgs.msg import PointCloud2
 
+from motion_restore.formats.messages.cloud import Cloud
 from motion_restore.formats.messages.clouds import points_from_cloud
 from motion_restore.ros.runtime import qos
 from motion_restore.ros.runtime.node import StageNode
@@ -17,9 +18,9 @@ class TrackerNode(StageNode):
         super().__init__("tracker")
         self._tracker = Tracker(self.settings(TrackerSettings))
         self._publisher = self.create_publisher(PointCloud2, "points/tracked", qos.RELIABLE)
-        self.subscribe(PointCloud2, "points/triangulated", self._on_points)
+        self.subscribe(Cloud, "points/triangulated", self._on_points)
 
-    def _on_points(self, message: PointCloud2) -> None:
+    def _on_points(self, message: Cloud) -> None:
         tracked = self._tracker.step(points_from_cloud(message))
         self._publisher.publish(points_bytes(tracked, self.world_frame))
 

@@ -13,6 +13,7 @@ from motion_restore.checks.monitor import SetupMonitor
 from motion_restore.checks.setup import NOBODY, Setup
 from motion_restore.errors import InputError
 from motion_restore.formats.floors import keep_floor, recall_floor
+from motion_restore.formats.messages.cloud import Cloud
 from motion_restore.formats.messages.clouds import keypoints_from_cloud
 from motion_restore.pipeline.detectors import DETECTORS
 from motion_restore.pipeline.fusion import Fusion
@@ -60,7 +61,7 @@ class TriangulatorNode(StageNode):
             for name in rig.names
         ]
         for index, name in enumerate(rig.names):
-            self.subscribe(PointCloud2, f"{name}/keypoints", partial(self._on_keypoints, index))
+            self.subscribe(Cloud, f"{name}/keypoints", partial(self._on_keypoints, index))
         self.subscribe(String, "events", self._on_event, qos.EVENTS)
         self.watch(_SILENCE_POLL_S, self._end_in_silence)
 
@@ -71,7 +72,7 @@ class TriangulatorNode(StageNode):
         if self._unmet and self._last_s:
             raise InputError(str(NOBODY))
 
-    def _on_keypoints(self, index: int, message: PointCloud2) -> None:
+    def _on_keypoints(self, index: int, message: Cloud) -> None:
         keypoints = keypoints_from_cloud(message)
         self._watchdogs[index].feed()
         if keypoints.stamp_ns == 0:

@@ -17,6 +17,7 @@ from rclpy.qos import QoSProfile
 from sensor_msgs.msg import PointCloud2
 
 from motion_restore.errors import InputError
+from motion_restore.formats.messages.cloud import Cloud
 from motion_restore.ros.graph.names import frame_prefix
 from motion_restore.ros.runtime import qos
 from motion_restore.ros.runtime.health import Health, ready_nodes
@@ -94,13 +95,13 @@ class StageNode(Node):
         callback: Callable[[Any], None],
         profile: QoSProfile = qos.STREAM,
     ) -> Any:
-        """Subscribe with a guarded callback."""
+        """Subscribe with a guarded callback. The kind `Cloud` is a quick `PointCloud2`."""
         profile = qos.RELIABLE if self.pace and profile is qos.STREAM else profile
-        if kind is not PointCloud2:
+        if kind is not Cloud:
             return self.create_subscription(kind, topic, self.guard(topic, callback), profile)
         reader = CloudReader()
         guarded = self.guard(topic, lambda raw: callback(reader.read(raw)))
-        return self.create_subscription(kind, topic, guarded, profile, raw=True)
+        return self.create_subscription(PointCloud2, topic, guarded, profile, raw=True)
 
     def guard(self, topic: str, callback: Callable[[Any], None]) -> Callable[[Any], None]:
         """Wrap a callback, so that neither a malformed message nor a bug in it ends the node.

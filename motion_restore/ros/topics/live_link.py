@@ -6,11 +6,12 @@ from functools import partial
 from typing import Any, NoReturn
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
-from sensor_msgs.msg import CompressedImage, PointCloud2
+from sensor_msgs.msg import CompressedImage
 from std_msgs.msg import String
 
 from motion_restore.analysis.events import decode, decode_object, field
 from motion_restore.detect.blobs.detector import TRACKING
+from motion_restore.formats.messages.cloud import Cloud
 from motion_restore.formats.messages.clouds import points_from_cloud
 from motion_restore.ros.runtime import health, qos
 from motion_restore.ros.runtime.node import StageNode
@@ -72,7 +73,7 @@ class LiveLink:
         if self._live.watchers["screen"] or self._live.watchers["room"]:
             wanted[health.TOPIC] = DiagnosticArray, self._on_diagnostics
             for topic, who in _BODIES.items():
-                wanted[topic] = PointCloud2, partial(self._on_body, who)
+                wanted[topic] = Cloud, partial(self._on_body, who)
         for camera in self._live.cameras if self._live.wants_previews else ():
             wanted[camera + _PREVIEW] = CompressedImage, partial(self._on_preview, camera)
         return wanted
@@ -89,7 +90,7 @@ class LiveLink:
     def _on_event(self, message: String) -> None:
         self._live.hear_event(decode(message.data))
 
-    def _on_body(self, who: str, message: PointCloud2) -> None:
+    def _on_body(self, who: str, message: Cloud) -> None:
         self._live.hear_body(who, points_from_cloud(message))
 
     def _on_preview(self, camera: str, message: CompressedImage) -> None:

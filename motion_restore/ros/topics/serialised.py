@@ -6,20 +6,17 @@ In a stream of clouds only the stamp and the data change, so the other bytes are
 import array
 import struct
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
-from builtin_interfaces.msg import Time
 from rclpy.serialization import deserialize_message, serialize_message
 from sensor_msgs.msg import PointCloud2, PointField
 from std_msgs.msg import Header
 
-from motion_restore.formats.messages.clouds import Rows, cloud_layout
+from motion_restore.formats.messages.cloud import Cloud, Layout, Rows, cloud_layout
 from motion_restore.stamped import NS_PER_S
 
 _STAMP = struct.Struct("<4siI")  # the encoding, then the header's seconds and nanoseconds
 _LITTLE_ENDIAN_CDR = b"\0\1\0\0"
-_LAYOUT = ("height", "width", "fields", "is_bigendian", "point_step", "row_step", "is_dense")
 
 
 def cloud_bytes(rows: Rows, stamp_ns: int, frame: str) -> bytes:
@@ -30,15 +27,15 @@ def cloud_bytes(rows: Rows, stamp_ns: int, frame: str) -> bytes:
 
 
 class CloudReader:
-    """Deserialises one topic's clouds. Those of one layout share their `fields`."""
+    """Deserialises one topic's clouds. While their layout stays, no message is made."""
 
     def __init__(self) -> None:
         self._around: tuple[bytes, bytes] = b"", b""
-        self._size, self._frame = -1, ""
-        self._layout: dict[str, Any] = {}
+        self._size = -1
+        self._layout: Layout
 
-    def read(self, raw: bytes) -> PointCloud2:
-        """Return the message."""
+    def read(self, raw: bytes) -> Cloud:
+        """Return the message's content."""
         (before, after), start = self._around, _STAMP.size
         if (
             len(raw) == self._size
@@ -47,14 +44,12 @@ class CloudReader:
             and raw.endswith(after)
         ):
             _, seconds, nanoseconds = _STAMP.unpack_from(raw)
-            header = Header(stamp=Time(sec=seconds, nanosec=nanoseconds), frame_id=self._frame)
-            data = array.array("B", raw[start + len(before) : -len(after)])
-            return PointCloud2(header=header, data=data, **self._layout)
-        cloud = deserialize_message(raw, PointCloud2)
+            data = np.frombuffer(raw[start + len(before) : -len(after)], np.uint8)
+            return Cloud(seconds * NS_PER_S + nanoseconds, self._layout, data)
+        cloud = Cloud.of(deserialize_message(raw, PointCloud2))
         if raw.startswith(_LITTLE_ENDIAN_CDR):
             self._around, self._size = _around(raw, cloud.data.tobytes()), len(raw)
-            self._frame = cloud.header.frame_id
-            self._layout = {name: getattr(cloud, name) for name in _LAYOUT}
+            self._layout = cloud.layout
         return cloud
 
 
