@@ -44,7 +44,7 @@ class Keypoints(Stamped):
     @property
     def lost(self) -> bool:
         """Whether no joint was seen."""
-        return not self.confidence.any()
+        return not np.count_nonzero(self.confidence)
 
     def remapped(self, move: Callable[[FloatArray], FloatArray]) -> "Keypoints":
         """Return the keypoints in another image, given the map of pixels [n, 2] to it."""

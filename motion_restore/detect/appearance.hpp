@@ -3,8 +3,7 @@
 
 #include <vector>
 
-#include "motion_restore/body/joints.hpp"
-#include "motion_restore/detect/crop.hpp"
+#include "motion_restore/detect/keypoints.hpp"
 
 // CIELAB, from sRGB levels under D65.
 inline Vec3 as_lab(Vec3 rgb) {
@@ -32,8 +31,7 @@ inline Vec3 garment(const CropRgb& crop, const PerJoint<Pixel>& joints,
   for (const auto& [start, end] : bones) {
     for (int i = 0; i < SAMPLES; ++i) {
       const double along = 0.2 + 0.6 * i / (SAMPLES - 1);
-      const Pixel a = joints[start], b = joints[end];
-      const Vec3 rgb = colour_at(crop, {a.x + along * (b.x - a.x), a.y + along * (b.y - a.y)});
+      const Vec3 rgb = colour_at(crop, (1 - along) * joints[start] + along * joints[end]);
       for (int channel = 0; channel < 3; ++channel) levels[channel].push_back(rgb[channel]);
     }
   }
@@ -43,7 +41,8 @@ inline Vec3 garment(const CropRgb& crop, const PerJoint<Pixel>& joints,
   return {LIGHTNESS_WEIGHT * lab.x, lab.y, lab.z};
 }
 
-inline std::array<Vec3, 2> clothing(const CropRgb& crop, const PerJoint<Pixel>& joints) {
+inline std::array<Vec3, 2> clothing(const CropRgb& crop, const PerLandmark<Pixel>& landmarks) {
+  const PerJoint<Pixel> joints = as_joints(landmarks, Pixel{});
   return {garment(crop, joints, {{LEFT_HIP, NECK}, {PELVIS, NECK}, {RIGHT_HIP, NECK}}),
           garment(crop, joints, {{LEFT_HIP, LEFT_KNEE}, {RIGHT_HIP, RIGHT_KNEE}})};
 }

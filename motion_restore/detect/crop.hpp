@@ -1,4 +1,4 @@
-// The landmark network's input, and places in it.
+// The landmark network's input, and its landmarks there.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +6,10 @@
 #include "motion_restore/vectors/grid.hpp"
 #include "motion_restore/vectors/vectors.hpp"
 
-constexpr int SIDE_PX = 256;
+constexpr int SIDE_PX = 256, COUNT = 39;
+
+template <class T>
+using PerLandmark = std::array<T, COUNT>;
 
 using CropRgb = Grid<std::uint8_t, SIDE_PX, SIDE_PX, 3>;
 
@@ -14,6 +17,19 @@ using CropRgb = Grid<std::uint8_t, SIDE_PX, SIDE_PX, 3>;
 struct Pixel {
   double x, y;
 };
+
+constexpr Pixel operator+(Pixel a, Pixel b) { return {a.x + b.x, a.y + b.y}; }
+constexpr Pixel operator*(double gain, Pixel a) { return {gain * a.x, gain * a.y}; }
+
+// The place in the picture, from 0 to 1, given a `Crop`'s affine map. `in_crop` does the reverse.
+inline Pixel in_picture(Pixel at, Mat3 to_picture) {
+  const Vec3 place = out_of(to_picture, {at.x / SIDE_PX, at.y / SIDE_PX, 1});
+  return {place.x, place.y};
+}
+inline Pixel in_crop(Pixel place, Mat3 to_picture) {
+  const Vec3 at = cross(to_picture[0] - place.x * UP, to_picture[1] - place.y * UP);
+  return SIDE_PX / at.z * Pixel{at.x, at.y};
+}
 
 // The cell that holds a coordinate, or the nearest of `count`.
 inline int cell_of(double coordinate, int count) {

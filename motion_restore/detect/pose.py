@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from motion_restore.body.keypoints import Keypoints
 from motion_restore.camera.frame import Frame
 from motion_restore.camera.rig import Rig
+from motion_restore.detect import flow
 from motion_restore.detect.choices import PLACES
 from motion_restore.detect.finder import PersonFinder
 from motion_restore.detect.landmarks import LandmarkNetwork, Sighting
@@ -41,7 +42,7 @@ class PoseSettings(Settings):
     )
     optical_flow: bool = setting(
         True,
-        "Follow small moves by optical flow, and larger ones above 30 Hz or on a busy computer.",
+        "Let optical flow follow the joints between the network's looks.",
     )
 
 
@@ -71,8 +72,8 @@ class PoseDetector:
         """Return the patient's joints, in pixels of the calibration's image size.
 
         A repeated picture gets the same answer, by which a frozen camera is known downstream. The
-        network would wander on it. Optical flow stands in for the network over small moves, and
-        within `hurry_s` of its last look over larger ones.
+        network would wander on it. Optical flow stands in for the network where it is as accurate,
+        and more readily within `hurry_s` of its last look.
         """
         if frame.stamp_ns < self._last.stamp_ns:
             self._begin()
@@ -116,8 +117,9 @@ class PoseDetector:
         before, self._beat = self._beat, beat_of(frame)
         on_beat = self._beat != before
         followed = None
-        if self._person and self._settings.optical_flow and not on_beat:
-            followed = self._landmarks.follow(frame, self._person, hurry_s)
+        if self._person and self._settings.optical_flow:
+            reaches = flow.WITH_OTHER_VIEWS if len(self._rig) > 1 else flow.ALONE
+            followed = self._landmarks.follow(frame, self._person, reaches, hurry_s)
         elif self._region and (on_beat or frame.time_s - self._seen_s < _RETRY_S):
             followed = self._landmarks.look(frame, self._region)
         if followed is None:

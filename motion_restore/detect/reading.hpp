@@ -5,12 +5,9 @@
 
 #include "motion_restore/detect/appearance.hpp"
 
-constexpr int COUNT = 39, HEAT_CELLS = 64;
+constexpr int HEAT_CELLS = 64;
 constexpr int HIPS[] = {23, 24}, KNEES[] = {25, 26}, BELOW_KNEES[] = {27, 28, 29, 30, 31, 32};
 constexpr int HINGES_AND_ENDS[] = {13, 14, 15, 16, 25, 26, 27, 28};
-
-template <class T>
-using PerLandmark = std::array<T, COUNT>;
 
 using HeatLogits = Grid<float, HEAT_CELLS, HEAT_CELLS, COUNT>;
 
@@ -100,10 +97,10 @@ inline std::tuple<PerLandmark<Pixel>, PerLandmark<double>> landmarks(
   for (int i = 0; i < COUNT; ++i) {
     peaks[i] = refined(regressed[i].at, logits, i);
     pixels[i] = peaks[i].at;
-    const Vec3 place = out_of(to_picture, {pixels[i].x / SIDE_PX, pixels[i].y / SIDE_PX, 1});
-    const bool in_picture = place.x >= 0 && place.x < 1 && place.y >= 0 && place.y < 1;
+    const Pixel place = in_picture(pixels[i], to_picture);
+    const bool seen = place.x >= 0 && place.x < 1 && place.y >= 0 && place.y < 1;
     confidence[i] =
-        in_picture * sigmoid(std::min(regressed[i].visibility_logit, regressed[i].presence_logit));
+        seen * sigmoid(std::min(regressed[i].visibility_logit, regressed[i].presence_logit));
   }
   doubt_hidden_legs(confidence, peaks, crop);
   doubt_cool_limbs(confidence, peaks);

@@ -54,10 +54,6 @@ class Region:
         """Map points [..., 2], from 0 to 1 across the square, to pixels of the image."""
         return self.centre_px + (shares - 0.5) @ self.axes * self.side_px
 
-    def from_image(self, pixels: FloatArray) -> FloatArray:
-        """Undo `to_image`."""
-        return (pixels - self.centre_px) @ self.axes.T / self.side_px + 0.5
-
     def crop(self, picture: Picture, side_px: int) -> Crop:
         """Return the square's content at this size."""
         (width, height), (x_px, y_px) = picture.size_px, self.centre_px.tolist()

@@ -1,9 +1,12 @@
 """The spot that the cameras look at, and how far from it a person in one view is."""
 
+import math
+from itertools import pairwise
+
 import numpy as np
 
 from motion_restore.arrays import FloatArray
-from motion_restore.body.joints import LIMBS, PARENTS, Joint
+from motion_restore.body.joints import LIMBS, Joint
 from motion_restore.body.proportions import Proportions
 from motion_restore.camera.rig import Rig
 from motion_restore.detect.choices import PLACES
@@ -12,8 +15,11 @@ _USUAL_RANGE_M = 2.5
 _PLAUSIBLE_RANGE_M = (1.0, 8.0)
 # People sit and lie, and range comes from apparent size, so both say less than the way across.
 _WEIGHTS = np.array([1.0, 0.6, 0.6])
-_LONG_BONES = [joint for limb in LIMBS for joint in (limb.middle, limb.end)]
-_LONG_BONES_M = Proportions.from_height().lengths_m[_LONG_BONES]
+_LONG_BONES = [
+    (start, end, float(Proportions.from_height().lengths_m[end]))
+    for limb in LIMBS
+    for start, end in pairwise(limb[:3])
+]
 
 
 class Stage:
@@ -30,9 +36,9 @@ class Stage:
 
     def offset_m(self, pixels: FloatArray) -> FloatArray:
         """Map joints [20, 2] to [3]: roughly where the pelvis is from the spot, weighted."""
-        bones_px = pixels[_LONG_BONES] - pixels[PARENTS[_LONG_BONES]]
+        joints_px, (centre_x_px, centre_y_px) = pixels.tolist(), self._camera.matrix[:2, 2].tolist()
+        scales = (math.dist(joints_px[a], joints_px[b]) / bone_m for a, b, bone_m in _LONG_BONES)
         # Foreshortening only shrinks a bone, so the longer ones give the scale.
-        px_per_m = np.sort(np.hypot(*bones_px.T) / _LONG_BONES_M)[-3]
-        range_m = self._camera.focal_px / max(px_per_m, 1.0)
-        across_m = (pixels[Joint.PELVIS] - self._camera.matrix[:2, 2]) / max(px_per_m, 1.0)
-        return np.asarray((np.append(across_m, range_m) - self._spot_m) * _WEIGHTS)
+        px_per_m, (x_px, y_px) = max(sorted(scales)[-3], 1.0), joints_px[Joint.PELVIS]
+        pelvis_px = np.array([x_px - centre_x_px, y_px - centre_y_px, self._camera.focal_px])
+        return np.asarray((pelvis_px / px_per_m - self._spot_m) * _WEIGHTS)

@@ -5,41 +5,56 @@ import numpy as np
 import pytest
 
 from motion_restore.assets.weights import pose_weights
-from motion_restore.detect.flow import shifts_px
+from motion_restore.camera.picture import Picture
+from motion_restore.detect.flow import WITH_OTHER_VIEWS, Flow
 from motion_restore.detect.network import Network
 from motion_restore.detect.pose import PoseDetector, PoseSettings
+from motion_restore.detect.region import Region
 from motion_restore.sources.opening import Request
 from motion_restore.sources.recording import open_recording
+from motion_restore.stamped import to_ns
 
-POINTS_PX = np.array([[60.0, 80.0], [180.0, 150.0]])
-BOTH = np.array([True, True])
+PLACES_PX = np.random.default_rng(0).uniform(20, 100, (39, 2))
+PLACES_PX[25] = 180, 150  # a knee
+SURE = np.ones(39)
 
 
-def texture(seed):
+def texture(seed=0):
     noise = np.random.default_rng(seed).integers(0, 256, (32, 32), np.uint8)
     return cv2.resize(noise, (256, 256), interpolation=cv2.INTER_CUBIC)
 
 
-def shifts(after, needed=BOTH, unmoved_px=POINTS_PX):
-    return shifts_px((texture(0), after), (POINTS_PX, unmoved_px), needed, 8.0)
+def flow_from(places_px=PLACES_PX, confidence=SURE, before=None, centre_px=(127.5, 127.5)):
+    picture = Picture.from_bgr(cv2.merge([texture()] * 3))
+    crop = Region(np.array(centre_px), 256).crop(picture, 256)
+    return Flow(0, crop, places_px, confidence, before)
 
 
 def test_a_small_move_is_followed_and_a_large_one_is_left_to_the_network():
-    near, far = (np.roll(texture(0), (down, 3), (0, 1)) for down in (-2, 12))
-    assert shifts(near) == pytest.approx(np.array([[3, -2]] * 2), abs=0.1)
-    assert shifts(far) is None
+    near, far = (np.roll(texture(), (down, 3), (0, 1)) for down in (-2, 12))
+    assert flow_from().moved_px(near, 8) == pytest.approx(np.add(PLACES_PX, (3, -2)), abs=0.1)
+    assert flow_from().moved_px(far, 8) is None
 
 
-def test_a_move_of_the_crop_is_no_move_of_the_person():
-    moved = shifts(np.roll(texture(0), 21, 1), unmoved_px=POINTS_PX + np.array([20, 0]))
-    assert moved == pytest.approx(np.array([[1, 0]] * 2), abs=0.1)
+def test_a_point_that_is_covered_stops_the_flow_only_if_it_was_sure():
+    covered = texture()
+    covered[130:, 130:] = 255
+    assert flow_from().moved_px(covered, 8) is None
+    unsure = flow_from(confidence=np.where(np.arange(39) == 25, 0.3, 1))
+    assert unsure.moved_px(covered, 8) == pytest.approx(PLACES_PX, abs=0.1)
 
 
-def test_a_point_that_is_covered_stops_the_flow_only_if_it_is_needed():
-    covered = texture(0)
-    covered[120:, 120:] = 255
-    assert shifts(covered) is None
-    assert not shifts(covered, np.array([True, False])).round().any()
+def test_a_look_that_jumped_is_followed_only_in_a_hurry():
+    slipped_px = PLACES_PX + 30 * (np.arange(39) == 25)[:, None]
+    slipped = flow_from(slipped_px, before=flow_from())
+    assert slipped.reach_px(to_ns(0.02), WITH_OTHER_VIEWS, 0.0) == 0
+    assert slipped.reach_px(to_ns(0.02), WITH_OTHER_VIEWS, 0.025) == 8
+
+
+def test_a_move_of_the_region_is_no_jump_and_the_reach_shrinks_with_time():
+    still = flow_from(np.subtract(PLACES_PX, (30, 0)), before=flow_from(), centre_px=(157.5, 127.5))
+    reaches_px = [still.reach_px(to_ns(frames / 30), WITH_OTHER_VIEWS, 0.0) for frames in range(4)]
+    assert reaches_px == [0, 8, 3, 0]
 
 
 @pytest.mark.slow

@@ -33,10 +33,10 @@ def test_a_deep_squat_is_followed_for_one_run_of_the_network_a_frame(data, monke
     first, *rest = islice(recording.frames()[0], 0, 180, 6)
     detector.step(first)
     runs = Counter()
-    for network, name in ((PersonFinder, "find"), (LandmarkNetwork, "_run")):
+    for network, name in ((PersonFinder, "find"), (LandmarkNetwork, "look")):
         run = getattr(network, name)
         monkeypatch.setattr(network, name, lambda *a, n=name, f=run: runs.update([n]) or f(*a))
     hips_px = np.array([detector.step(frame).pixels[Joint.PELVIS, 1] for frame in rest])
     assert np.ptp(hips_px) > 80  # NaN if a frame was lost
-    assert runs["_run"] == len(rest)
+    assert runs["look"] == len(rest)
     assert runs["find"] <= 2

@@ -102,10 +102,13 @@ class DetectorNode(StageNode, ABC):
         frame = self._stamped(frame.flipped() if self._mirrored else frame)
         if self._stamps.step(frame.stamp_ns) is Tick.LATE or not (camera := self._camera_of(frame)):
             return
-        found = self.detect(frame)
-        scale = np.divide(frame.size_px, self.rig.cameras[self.camera_index].size_px)
-        in_image = calibrated = found.remapped(lambda pixels: (pixels + 0.5) * scale - 0.5)
-        if self._lens is not self._calibrated or (camera.matrix != self._lens.matrix).any():
+        found, size_px = self.detect(frame), self.rig.cameras[self.camera_index].size_px
+        in_image = calibrated = found
+        if size_px != frame.size_px:
+            scale = np.divide(frame.size_px, size_px)
+            in_image = calibrated = found.remapped(lambda pixels: (pixels + 0.5) * scale - 0.5)
+        rescaled = camera is not self._lens and (camera.matrix != self._lens.matrix).any()
+        if rescaled or self._lens is not self._calibrated:
             calibrated = in_image.remapped(
                 lambda pixels: self._calibrated.project(camera.position_m + camera.rays(pixels))
             )

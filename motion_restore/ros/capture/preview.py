@@ -29,9 +29,11 @@ class Preview:
 
     def offer(self, frame: Frame, keypoints: Keypoints) -> None:
         """Publish this frame with its keypoints, if one is due."""
-        if time.monotonic() < self._due_s or not self._publisher.get_subscription_count():
+        if time.monotonic() < self._due_s:
             return
         self._due_s = time.monotonic() + _PERIOD_S
+        if not self._publisher.get_subscription_count():
+            return
         scale = _LONG_SIDE_PX / max(frame.size_px)
         picture = cv2.resize(frame.image_bgr, None, fx=scale, fy=scale)
         pixels = keypoints.pixels * scale

@@ -1,0 +1,47 @@
+// Judging how the landmarks have moved.
+#pragma once
+
+#include <tuple>
+
+#include "motion_restore/detect/crop.hpp"
+
+// Whether a landmark is sure, and is one that `as_joints` takes.
+inline bool is_needed(int landmark, double confidence) {
+  const bool ear = landmark == 7 || landmark == 8, arm = landmark >= 11 && landmark <= 20;
+  const bool leg = (landmark >= 23 && landmark <= 28) || landmark == 31 || landmark == 32;
+  return confidence > 0.5 && (ear || arm || leg);
+}
+
+// In pixels of the later crop. The two may be of different regions.
+inline double largest_move_px(const PerLandmark<Pixel>& before, Mat3 before_to_picture,
+                              const PerLandmark<Pixel>& after, Mat3 to_picture,
+                              const PerLandmark<double>& confidence) {
+  double largest_px = 0;
+  for (int i = 0; i < COUNT; ++i) {
+    const Pixel was = in_crop(in_picture(before[i], before_to_picture), to_picture);
+    const double move_px = std::hypot(after[i].x - was.x, after[i].y - was.y);
+    if (is_needed(i, confidence[i])) largest_px = std::max(largest_px, move_px);
+  }
+  return largest_px;
+}
+
+using Column = PerLandmark<std::array<double, 1>>;
+
+// Moves the landmarks that optical flow has followed, and says whether all the needed ones are.
+inline std::tuple<PerLandmark<Pixel>, bool> followed(PerLandmark<Pixel> pixels,
+                                                     const PerLandmark<double>& confidence,
+                                                     const PerLandmark<Pixel>& shifts,
+                                                     const Column& found, const Column& residuals,
+                                                     double reach_px) {
+  constexpr double MAX_RESIDUAL = 20;  // grey levels
+  bool whole = true;
+  for (int i = 0; i < COUNT; ++i) {
+    const bool near = std::hypot(shifts[i].x, shifts[i].y) < reach_px;
+    if (found[i][0] && residuals[i][0] < MAX_RESIDUAL && near) {
+      pixels[i] = pixels[i] + shifts[i];
+    } else if (is_needed(i, confidence[i])) {
+      whole = false;
+    }
+  }
+  return {pixels, whole};
+}
