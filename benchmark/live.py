@@ -95,13 +95,16 @@ def _where_frames_wait(run: Run) -> str:
 
 
 def _rows(node: Any, name: str, folder: Path, args: argparse.Namespace) -> list[list[Any]]:
-    words, rows = [*SCENES[name](folder), "--no-view"], []
+    """Give each version's medians. They take turns, since a host's speed drifts."""
+    words = [*SCENES[name](folder), "--no-view"]
     versions = [THIS] if args.alone or name == "one-camera" else [THIS, release_1(folder)]
-    for version in versions:
+    runs: dict[str, list[list[float]]] = {version.name: [] for version in versions}
+    for version in versions * args.rounds:
         with running(node, words, version) as run:
             if name == "one-camera":
                 run.process.cpu_affinity(run.process.cpu_affinity()[:1])  # before any node starts
-            rows.append([f"{name}, {version.name}", *_measure(run, details=args.details)])
+            runs[version.name].append(_measure(run, details=args.details))
+    rows = [[f"{name}, {label}", *np.median(own, axis=0)] for label, own in runs.items()]
     if len(rows) == 2:
         ratios = np.divide(rows[0][1:-1], rows[1][1:-1])
         rows.append([f"{name}, ratio", *(f"{ratio:.2f}" for ratio in ratios), ""])
@@ -113,6 +116,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scenes", nargs="+", choices=SCENES, default=list(SCENES))
     parser.add_argument("--details", action="store_true", help="also each process and each topic")
+    parser.add_argument("--rounds", type=int, default=3, help="how often each version runs")
     parser.add_argument("--alone", action="store_true", help="leave out release 1")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the videos and release 1")
     args = parser.parse_args()

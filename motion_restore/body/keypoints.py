@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from motion_restore.arrays import BoolArray, FloatArray
+from motion_restore.body import native
 from motion_restore.body.joints import HALVES, JOINT_COUNT, MIRROR
 from motion_restore.body.landmarks import LANDMARK_COUNT, LANDMARK_HALVES, LANDMARK_MIRROR
 from motion_restore.stamped import Stamped
@@ -53,7 +54,7 @@ class Keypoints(Stamped):
 
     def swapped(self, halves: BoolArray) -> "Keypoints":
         """Exchange left and right where `halves` [2] says: in the arms and face, and the legs."""
-        if not halves.any():
+        if not np.count_nonzero(halves):
             return self
         joints = np.where(halves @ HALVES, MIRROR, np.arange(JOINT_COUNT))
         landmarks = np.where(halves @ LANDMARK_HALVES, LANDMARK_MIRROR, np.arange(LANDMARK_COUNT))
@@ -70,7 +71,7 @@ class Keypoints(Stamped):
     def towards(self, later: "Keypoints", stamp_ns: int) -> "Keypoints":
         """Interpolate to an instant between these keypoints and `later`."""
         # Blending across a left/right swap would pull both sides to the middle.
-        later = later.swapped(self._halves_exchanged_in(later))
+        later = later.swapped(native.halves_exchanged(self.pixels, later.pixels))
         share = (stamp_ns - self.stamp_ns) / (later.stamp_ns - self.stamp_ns)
 
         def between(start: FloatArray, end: FloatArray) -> FloatArray:
@@ -85,9 +86,3 @@ class Keypoints(Stamped):
             np.minimum(self.landmark_confidence, later.landmark_confidence),
             between(self.landmark_relative_m, later.landmark_relative_m),
         )
-
-    def _halves_exchanged_in(self, later: "Keypoints") -> BoolArray:
-        """Return [2]: whether the arms, and the legs, are far nearer to their twins in `later`."""
-        to_same_px = np.nansum(np.abs(later.pixels - self.pixels), axis=1)
-        to_twin_px = np.nansum(np.abs(later.pixels[MIRROR] - self.pixels), axis=1)
-        return np.asarray(HALVES @ to_twin_px < HALVES @ to_same_px / 2)

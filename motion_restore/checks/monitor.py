@@ -54,7 +54,7 @@ class SetupMonitor:
         self._manual = bool(offsets_s)
         self._frames: list[deque[Keypoints]] = [deque(maxlen=_MAX_FRAMES) for _ in rig.cameras]
         self._clocks = [Clock() for _ in rig.cameras]
-        self._sightings = np.zeros(len(rig), int)
+        self._sightings = [0] * len(rig)
         self._due_s, self._period_s = -math.inf, _FIRST_PERIOD_S
         self._floor: Finding | None = None
         bare = without_person(rig, unit)
@@ -75,11 +75,11 @@ class SetupMonitor:
         while keypoints.seconds_since(frames[0]) > _WINDOW_S:
             frames.popleft()
         self._sightings[camera_index] += not keypoints.lost
-        in_view = np.sort(self._sightings)[-2:].min() >= _FIRST_SIGHTINGS  # of two, or the only one
+        in_view = min(sorted(self._sightings)[-2:]) >= _FIRST_SIGHTINGS  # of two, or the only one
         if keypoints.time_s < self._due_s or not in_view:
             return []
         self._review()
-        self._sightings[:] = 0
+        self._sightings = [0] * len(self._frames)
         self._due_s = max(history[-1].time_s for history in self._frames if history)
         self._due_s += self._period_s
         told, self._told = self._told, {(f.check, f.verdict) for f in self.setup.findings}

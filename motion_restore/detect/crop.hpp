@@ -1,4 +1,4 @@
-// The landmark network's input, and its landmarks there.
+// The landmark network's input, and its landmarks there, in pixels from its top left corner.
 #pragma once
 
 #include <cstdint>
@@ -12,14 +12,6 @@ template <class T>
 using PerLandmark = std::array<T, COUNT>;
 
 using CropRgb = Grid<std::uint8_t, SIDE_PX, SIDE_PX, 3>;
-
-// From the crop's top left corner.
-struct Pixel {
-  double x, y;
-};
-
-constexpr Pixel operator+(Pixel a, Pixel b) { return {a.x + b.x, a.y + b.y}; }
-constexpr Pixel operator*(double gain, Pixel a) { return {gain * a.x, gain * a.y}; }
 
 // The place in the picture, from 0 to 1, given a `Crop`'s affine map. `in_crop` does the reverse.
 inline Pixel in_picture(Pixel at, Mat3 to_picture) {

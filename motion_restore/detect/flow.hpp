@@ -19,8 +19,7 @@ inline double largest_move_px(const PerLandmark<Pixel>& before, Mat3 before_to_p
   double largest_px = 0;
   for (int i = 0; i < COUNT; ++i) {
     const Pixel was = in_crop(in_picture(before[i], before_to_picture), to_picture);
-    const double move_px = std::hypot(after[i].x - was.x, after[i].y - was.y);
-    if (is_needed(i, confidence[i])) largest_px = std::max(largest_px, move_px);
+    if (is_needed(i, confidence[i])) largest_px = std::max(largest_px, norm(after[i] - was));
   }
   return largest_px;
 }
@@ -36,8 +35,7 @@ inline std::tuple<PerLandmark<Pixel>, bool> followed(PerLandmark<Pixel> pixels,
   constexpr double MAX_RESIDUAL = 20;  // grey levels
   bool whole = true;
   for (int i = 0; i < COUNT; ++i) {
-    const bool near = std::hypot(shifts[i].x, shifts[i].y) < reach_px;
-    if (found[i][0] && residuals[i][0] < MAX_RESIDUAL && near) {
+    if (found[i][0] && residuals[i][0] < MAX_RESIDUAL && norm(shifts[i]) < reach_px) {
       pixels[i] = pixels[i] + shifts[i];
     } else if (is_needed(i, confidence[i])) {
       whole = false;

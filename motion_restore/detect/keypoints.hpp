@@ -38,7 +38,7 @@ inline PerJoint<Pixel> bends_deepened(PerJoint<Pixel> joints) {
       0.06;  // the network draws bent limbs too straight, against rendered truth
   for (const Limb& limb : LIMBS) {
     const Pixel midway = 0.5 * (joints[limb.root] + joints[limb.end]);
-    joints[limb.middle] = (1 + GAIN) * joints[limb.middle] + -GAIN * midway;
+    joints[limb.middle] = (1 + GAIN) * joints[limb.middle] - GAIN * midway;
   }
   return joints;
 }

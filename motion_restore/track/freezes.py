@@ -5,12 +5,14 @@ whenever the person does. It is frozen if another camera sees the same joints mo
 Jumps do not count: on someone who lies, the network now and then takes one leg for the other.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from motion_restore.arrays import FloatArray
 from motion_restore.body.keypoints import Keypoints
+from motion_restore.track import native
 
 _SAME_PX = 0.05
 _MOVED, _JUMP, _THAWED = 0.08, 0.06, 0.03  # of the body's extent in the picture
@@ -42,9 +44,9 @@ class FreezeGuard:
         """Return one instant's views, with nobody in the frozen ones."""
         if len(views) < 2:
             return list(views)
-        steps = np.array(list(map(_steps, self._before or views, views)))
-        gradual = np.linalg.norm(steps, axis=-1, keepdims=True) < _JUMP
-        self._before, self._travel = views, self._travel + np.where(gradual, steps, 0.0)
+        pairs = zip(self._before or views, views, strict=True)
+        self._travel = self._travel + np.array([_steps(*pair, _JUMP) for pair in pairs])
+        self._before = views
         for index, view in enumerate(views):
             if not view.lost:
                 self._judge(index, view)
@@ -61,9 +63,9 @@ class FreezeGuard:
         anchor, travel = self._anchors.setdefault(index, (view, self._travel))
         if index in self.frozen:
             # A codec's key frame changes a frozen picture a little.
-            changed = bool((np.hypot(*_steps(anchor, view).T) > _THAWED).any())
+            changed = bool((np.hypot(*_steps(anchor, view, math.inf).T) > _THAWED).any())
         else:
-            changed = bool((np.abs(view.pixels - anchor.pixels) > _SAME_PX).any())
+            changed = np.count_nonzero(abs(view.pixels - anchor.pixels) > _SAME_PX) > 0
         still_s = view.seconds_since(anchor)
         if changed or still_s < 0:
             self._anchors[index], self._strikes[index] = (view, self._travel), 0
@@ -77,10 +79,6 @@ class FreezeGuard:
                 self.ever.add(index)
 
 
-def _steps(then: Keypoints, now: Keypoints) -> FloatArray:
-    """Return [20, 2]: each joint's move as a share of the body's extent, and 0 if it is unsure."""
+def _steps(then: Keypoints, now: Keypoints, longest: float) -> FloatArray:
     sure = np.minimum(then.confidence, now.confidence) >= _MIN_CONFIDENCE
-    if sure.sum() < 2:
-        return np.zeros_like(now.pixels)
-    extent_px = max(np.ptp(then.pixels[sure], axis=0).max(), 1.0)
-    return np.where(sure[:, None], (now.pixels - then.pixels) / extent_px, 0.0)
+    return native.sure_steps(then.pixels, now.pixels, sure, longest)

@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from motion_restore.arrays import BoolArray, FloatArray, IntArray
-from motion_restore.body.joints import ARMS, JOINT_COUNT, LEGS, MIRROR, Joint
+from motion_restore.body.joints import JOINT_COUNT, MIRROR, Joint
 from motion_restore.body.keypoints import Keypoints
 from motion_restore.body.points import Points
-from motion_restore.camera import native
+from motion_restore.camera.native import miss_m, nearest
 from motion_restore.camera.rig import Rig
 from motion_restore.settings import Settings, setting
 from motion_restore.stamped import Stamped
+from motion_restore.track import native
 from motion_restore.track.sides import SideRepair, joint_orders, landmark_orders
 from motion_restore.vectors import out_of, unit
 
@@ -30,7 +31,6 @@ _MIDLINE = np.array(
         for joint in (Joint.PELVIS, Joint.NECK, Joint.HEAD, Joint.LEFT_KNEE, Joint.LEFT_ANKLE)
     ]
 )
-_FREE_JOINTS = np.array([[*limbs["left"][1:], *limbs["right"][1:]] for limbs in (ARMS, LEGS)])
 _ONLY_VIEW = np.array([[0.0], [1.0]])
 _MISS_SCALE_M = 0.06
 _TRUNK_RANGE_M = (0.15, 0.85)
@@ -106,7 +106,7 @@ class Views:
 
     def swapped(self, swaps: BoolArray) -> "Views":
         """Exchange left and right where `swaps` [views, 2] says: in the arms, and the legs."""
-        if not swaps.any():
+        if not np.count_nonzero(swaps):
             return self
         orders = np.hstack([joint_orders(swaps), JOINT_COUNT + landmark_orders(swaps)])
         picks = np.arange(len(self))[:, None], orders
@@ -126,12 +126,11 @@ class Views:
     @property
     def confidence(self) -> FloatArray:
         """[points], from 0 to 1. One view alone counts as if a second were half as sure."""
-        second, best = self.surest
-        return np.asarray(np.sqrt(best * np.maximum(second, best / 2)))
+        return native.confidence(self.weights.T)
 
     def misses_m(self, points_m: FloatArray) -> FloatArray:
         """Return [views, points]: how far each ray passes from its point."""
-        misses_m = native.miss_m(self.origins_m[:, None], self.rays, points_m)
+        misses_m = miss_m(self.origins_m[:, None], self.rays, points_m)
         return np.asarray(misses_m * (self.weights > 0))
 
     def agreeing_with(self, points_m: FloatArray) -> "Views":
@@ -142,7 +141,7 @@ class Views:
     def nearness(self, slack: float) -> Nearness:
         """Return the least-squares places of the points, where a guess has the weight `slack`."""
         rays, weights = self.rays.swapaxes(0, 1), self.weights.T
-        return Nearness(*native.nearest(self.origins_m, rays, weights, slack), slack)
+        return Nearness(*nearest(self.origins_m, rays, weights, slack), slack)
 
     def as_sightings(self) -> FloatArray:
         """Return [views, points] of `Sighting`, for the compiled fit."""
@@ -181,12 +180,16 @@ class ViewScreen:
         guesses_m = np.concatenate(
             [a for k in keypoints for a in (k.relative_m, k.landmark_relative_m)]
         )
-        rays = self._rig.rays(pixels.reshape(len(keypoints), -1, 2))
-        weights = weights.reshape(rays.shape[:2]) * np.isfinite(rays[..., 0])
-        self._drop_hidden_limbs(weights)
-        rays[weights == 0] = 0.0
-        guesses_m = guesses_m.reshape(rays.shape) @ self._world_to_cameras
-        return Views(self._rig.positions_m, rays, weights, guesses_m)
+        views = zip(self._rig.cameras, pixels.reshape(len(keypoints), -1, 2), strict=True)
+        normalised = np.array([camera.normalise(view_px) for camera, view_px in views])
+        in_world = native.view_in_world(
+            normalised,
+            weights.reshape(len(keypoints), -1),
+            guesses_m.reshape(len(keypoints), -1, 3),
+            self._world_to_cameras,
+            self._settings.min_confidence,
+        )
+        return Views(self._rig.positions_m, *in_world)
 
     def judge(
         self, seen: Views, track_m: FloatArray | None, dt_s: float
@@ -198,15 +201,6 @@ class ViewScreen:
         if self._settings.repair_sides and kept.any():
             return kept, self._sides.swaps(rays, weights * kept[:, None], track_m, dt_s)
         return kept, np.zeros((len(kept), 2), bool)
-
-    def _drop_hidden_limbs(self, weights: FloatArray) -> None:
-        """Zero the weights of both legs, or both arms, in a view that is sure of no part of them.
-
-        A detector guesses well at a limb behind the body, but only invents those behind a table.
-        """
-        hidden = weights[:, _FREE_JOINTS].max(axis=2) < self._settings.min_confidence
-        if hidden.any():
-            weights[:, _FREE_JOINTS] *= ~hidden[:, :, None]
 
     def _of_one_person(
         self, rays: FloatArray, weights: FloatArray, track_m: FloatArray | None

@@ -1,4 +1,4 @@
-// Vectors and rotations in three dimensions. NaN passes through every function.
+// Vectors, rotations and places in an image. NaN passes through every function.
 #pragma once
 
 #include <algorithm>
@@ -46,6 +46,15 @@ inline double angle_between(Vec3 a, Vec3 b) { return std::atan2(norm(cross(a, b)
 
 // The part of `a` at right angles to the unit vector `axis`.
 inline Vec3 across(Vec3 a, Vec3 axis) { return a - dot(a, axis) * axis; }
+
+struct Pixel {
+  double x, y;
+};
+
+constexpr Pixel operator+(Pixel a, Pixel b) { return {a.x + b.x, a.y + b.y}; }
+constexpr Pixel operator-(Pixel a, Pixel b) { return {a.x - b.x, a.y - b.y}; }
+constexpr Pixel operator*(double gain, Pixel a) { return {gain * a.x, gain * a.y}; }
+inline double norm(Pixel a) { return std::sqrt(a.x * a.x + a.y * a.y); }
 
 // Rows. A frame has its axes as columns.
 using Mat3 = std::array<Vec3, 3>;

@@ -8,10 +8,6 @@
 constexpr double LARGEST = 1e6;
 constexpr int LAST_SOURCE = 3;
 
-struct Pixel {
-  double u, v;
-};
-
 struct KeypointRow {
   Pixel pixel;
   double confidence;
@@ -58,7 +54,7 @@ static Mat3 usable(Mat3 a, double otherwise = NAN) {
 
 static std::tuple<Pixel, double, Vec3> keypoint(const KeypointRow& row) {
   const Vec3 relative_m = or_else(usable(row.relative_m), UNSEEN);
-  if (missing(usable(Vec3{row.pixel.u, row.pixel.v, row.confidence}))) {
+  if (missing(usable(Vec3{row.pixel.x, row.pixel.y, row.confidence}))) {
     return {{NAN, NAN}, 0, relative_m};
   }
   return {row.pixel, std::clamp(row.confidence, 0.0, 1.0), relative_m};

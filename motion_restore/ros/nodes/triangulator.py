@@ -27,7 +27,7 @@ from motion_restore.ros.topics.rig_frames import RigFrames
 from motion_restore.stamped import to_ns
 from motion_restore.track.freezes import frozen_text
 
-_SILENCE_POLL_S = 0.1
+_SILENCE_FIX = "Check its cable, driver and network."
 
 
 class TriangulatorNode(StageNode):
@@ -57,13 +57,12 @@ class TriangulatorNode(StageNode):
         self._last_s = 0.0
         timeout_s = declare_timeout(self)
         self._watchdogs = [
-            Watchdog(self, timeout_s, f"Camera {name}", "Check its cable, driver and network.")
+            Watchdog(self, timeout_s, f"Camera {name}", _SILENCE_FIX, self._end_in_silence)
             for name in rig.names
         ]
         for index, name in enumerate(rig.names):
             self.subscribe(Cloud, f"{name}/keypoints", partial(self._on_keypoints, index))
         self.subscribe(String, "events", self._on_event, qos.EVENTS)
-        self.watch(_SILENCE_POLL_S, self._end_in_silence)
 
     def close(self) -> None:
         """Fail the run if it ends on a set-up that gives no skeleton, or without a person."""

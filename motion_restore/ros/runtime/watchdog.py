@@ -1,5 +1,7 @@
 """Naming an input that has gone silent."""
 
+from collections.abc import Callable
+
 from motion_restore.ros.runtime.health import ready_nodes
 from motion_restore.ros.runtime.node import StageNode
 
@@ -13,10 +15,17 @@ def declare_timeout(node: StageNode) -> float:
 
 
 class Watchdog:
-    """Reports `complaint` as an error while `feed` is not being called."""
+    """Reports `complaint` while `feed` is not being called, and calls `on_silence` as that begins."""
 
-    def __init__(self, node: StageNode, timeout_s: float, subject: str, complaint: str) -> None:
-        self.silent = False
+    def __init__(
+        self,
+        node: StageNode,
+        timeout_s: float,
+        subject: str,
+        complaint: str,
+        on_silence: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.silent, self._on_silence = False, on_silence
         self._health, self._now_s, self._pace = node.health, node.elapsed_s, node.pace
         self._timeout_s, self._subject, self._complaint = timeout_s, subject, complaint
         self._due_s = self._now_s() + max(timeout_s, _START_GRACE_S)
@@ -42,3 +51,4 @@ class Watchdog:
             self.silent = True
             if not (self._pace and self._pace.ended):
                 self._health.error(self._subject, f"{self._subject} is silent. {self._complaint}")
+            self._on_silence()
