@@ -26,20 +26,20 @@ inline double largest_move_px(const PerLandmark<Pixel>& before, Mat3 before_to_p
 
 using Column = PerLandmark<std::array<double, 1>>;
 
-// Moves the landmarks that optical flow has followed, and says whether all the needed ones are.
-inline std::tuple<PerLandmark<Pixel>, bool> followed(PerLandmark<Pixel> pixels,
-                                                     const PerLandmark<double>& confidence,
-                                                     const PerLandmark<Pixel>& shifts,
-                                                     const Column& found, const Column& residuals,
-                                                     double reach_px) {
+// Moves the landmarks that optical flow has followed, and returns the longest move of a needed
+// one. That is infinite if one was lost.
+inline std::tuple<PerLandmark<Pixel>, double> followed(PerLandmark<Pixel> pixels,
+                                                       const PerLandmark<double>& confidence,
+                                                       const PerLandmark<Pixel>& shifts,
+                                                       const Column& found, const Column& residuals,
+                                                       double reach_px) {
   constexpr double MAX_RESIDUAL = 20;  // grey levels
-  bool whole = true;
+  double largest_px = 0;
   for (int i = 0; i < COUNT; ++i) {
-    if (found[i][0] && residuals[i][0] < MAX_RESIDUAL && norm(shifts[i]) < reach_px) {
-      pixels[i] = pixels[i] + shifts[i];
-    } else if (is_needed(i, confidence[i])) {
-      whole = false;
-    }
+    const double move_px =
+        found[i][0] && residuals[i][0] < MAX_RESIDUAL ? norm(shifts[i]) : INFINITY;
+    if (move_px < reach_px) pixels[i] = pixels[i] + shifts[i];
+    if (is_needed(i, confidence[i])) largest_px = std::max(largest_px, move_px);
   }
-  return {pixels, whole};
+  return {pixels, largest_px};
 }

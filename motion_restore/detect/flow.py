@@ -40,6 +40,7 @@ class Flow:
     ) -> None:
         self._stamp_ns, self._grey, self._to_picture = stamp_ns, crop.grey(), crop.to_picture
         self._in_crop_px, self._confidence = in_crop_px, confidence
+        self._speed_px_s = 0.0
         self._jumped = (
             before is not None
             and native.largest_move_px(
@@ -55,9 +56,10 @@ class Flow:
         """
         age_s = (stamp_ns - self._stamp_ns) / NS_PER_S
         offers = (hurry_s, _FAR_PX), *(() if self._jumped else reaches)
-        return next((reach_px for until_s, reach_px in offers if 0 < age_s < until_s), 0.0)
+        reach_px = next((reach_px for until_s, reach_px in offers if 0 < age_s < until_s), 0.0)
+        return reach_px if self._speed_px_s * age_s < reach_px else 0.0
 
-    def moved_px(self, grey: ByteArray, reach_px: float) -> FloatArray | None:
+    def moved_px(self, stamp_ns: int, grey: ByteArray, reach_px: float) -> FloatArray | None:
         """Return the landmarks in a later crop of the same region, unless one is out of reach."""
         starts_px = (self._in_crop_px - 0.5).astype(np.float32)  # OpenCV counts from a centre
         ends_px, found, residuals = cv2.calcOpticalFlowPyrLK(
@@ -70,7 +72,8 @@ class Flow:
             criteria=_STOP,
             minEigThreshold=_MIN_TEXTURE,
         )
-        in_crop_px, whole = native.followed(
+        in_crop_px, largest_px = native.followed(
             self._in_crop_px, self._confidence, ends_px - starts_px, found, residuals, reach_px
         )
-        return in_crop_px if whole else None
+        self._speed_px_s = largest_px * NS_PER_S / (stamp_ns - self._stamp_ns)
+        return in_crop_px if largest_px < reach_px else None

@@ -90,7 +90,7 @@ class LandmarkNetwork:
         region, (_, confidence, relative_m), flow = before.look
         if reach_px := flow.reach_px(frame.stamp_ns, reaches, hurry_s):
             crop = region.crop(frame.picture, self._side_px)
-            if (in_crop_px := flow.moved_px(crop.grey(), reach_px)) is not None:
+            if (in_crop_px := flow.moved_px(frame.stamp_ns, crop.grey(), reach_px)) is not None:
                 pixels, *fields = native.keypoints(
                     in_crop_px, confidence, relative_m, crop.to_picture, self._size_px
                 )

@@ -16,8 +16,8 @@ def followed(
     residuals: NDArray[Any],
     reach_px: float,
     /,
-) -> tuple[FloatArray, bool]:
-    """Return the landmarks after OpenCV's optical flow, and whether it kept all that are needed."""
+) -> tuple[FloatArray, float]:
+    """Return the landmarks after OpenCV's optical flow, and the longest needed one's move."""
 
 def in_camera_m(in_crop_m: FloatArray, sight: FloatArray, turn_rad: float, /) -> FloatArray:
     """Return the 3D guess [39, 3] in the camera's axes, given the hips' (x/z, y/z)."""

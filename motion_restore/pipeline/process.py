@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 
@@ -101,7 +103,9 @@ def process(
     detection, lacking = detection.suited_to(recording) if heavy is None else (detection, [])
     with nullcontext() if out is None else staged_folder(Path(out), paths) as staging:
         steadiness = [Steadiness() for _ in recording.sources]
-        tracks = detection.run(recording, progress=progress, steadiness=steadiness)
+        with ThreadPoolExecutor(1) as idle_core:  # as it is while the networks load
+            idle_core.submit(import_module, "motion_restore.track.hindsight")
+            tracks = detection.run(recording, progress=progress, steadiness=steadiness)
         moved = moves(recording.rig.names, steadiness)
         if guessed := not files and len(recording.rig) > 1:
             from motion_restore.pipeline.self_calibration import calibrated_from_person  # slow

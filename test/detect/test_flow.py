@@ -16,6 +16,7 @@ from motion_restore.stamped import to_ns
 
 PLACES_PX = np.random.default_rng(0).uniform(20, 100, (39, 2))
 PLACES_PX[25] = 180, 150  # a knee
+NEXT_NS = to_ns(1 / 30)
 SURE = np.ones(39)
 
 
@@ -32,16 +33,18 @@ def flow_from(places_px=PLACES_PX, confidence=SURE, before=None, centre_px=(127.
 
 def test_a_small_move_is_followed_and_a_large_one_is_left_to_the_network():
     near, far = (np.roll(texture(), (down, 3), (0, 1)) for down in (-2, 12))
-    assert flow_from().moved_px(near, 8) == pytest.approx(np.add(PLACES_PX, (3, -2)), abs=0.1)
-    assert flow_from().moved_px(far, 8) is None
+    assert flow_from().moved_px(NEXT_NS, near, 8) == pytest.approx(
+        np.add(PLACES_PX, (3, -2)), abs=0.1
+    )
+    assert flow_from().moved_px(NEXT_NS, far, 8) is None
 
 
 def test_a_point_that_is_covered_stops_the_flow_only_if_it_was_sure():
     covered = texture()
     covered[130:, 130:] = 255
-    assert flow_from().moved_px(covered, 8) is None
+    assert flow_from().moved_px(NEXT_NS, covered, 8) is None
     unsure = flow_from(confidence=np.where(np.arange(39) == 25, 0.3, 1))
-    assert unsure.moved_px(covered, 8) == pytest.approx(PLACES_PX, abs=0.1)
+    assert unsure.moved_px(NEXT_NS, covered, 8) == pytest.approx(PLACES_PX, abs=0.1)
 
 
 def test_a_look_that_jumped_is_followed_only_in_a_hurry():
@@ -55,6 +58,12 @@ def test_a_move_of_the_region_is_no_jump_and_the_reach_shrinks_with_time():
     still = flow_from(np.subtract(PLACES_PX, (30, 0)), before=flow_from(), centre_px=(157.5, 127.5))
     reaches_px = [still.reach_px(to_ns(frames / 30), WITH_OTHER_VIEWS, 0.0) for frames in range(4)]
     assert reaches_px == [0, 8, 3, 0]
+
+
+def test_flow_is_not_tried_where_the_speed_so_far_would_outrun_it():
+    flow = flow_from()
+    assert flow.moved_px(NEXT_NS, np.roll(texture(), 2, 1), 8) is not None
+    assert flow.reach_px(2 * NEXT_NS, WITH_OTHER_VIEWS, 0.0) == 0
 
 
 @pytest.mark.slow
