@@ -17,6 +17,13 @@ static void drop_hidden(PerPoint<double>& weights, const Limb (&limbs)[2], doubl
   for (const Limb& limb : limbs) weights[limb.middle] = weights[limb.end] = weights[limb.tip] = 0;
 }
 
+// Beyond a knee that is hidden, a faint foot is as invented as the knee.
+static void doubt_invented(PerPoint<double>& weights, const Limb& leg, double min_confidence) {
+  constexpr double FAINT = 0.6;
+  if (weights[leg.middle] >= min_confidence || weights[leg.end] >= FAINT) return;
+  for (const int joint : {leg.end, leg.tip}) weights[joint] *= square(weights[leg.middle]);
+}
+
 static std::tuple<PerPoint<Vec3>, PerPoint<double>, PerPoint<Vec3>> view_in_world(
     const PerPoint<Pixel>& normalised, PerPoint<double> weights, PerPoint<Vec3> guesses_m,
     Mat3 world_to_camera, double min_confidence) {
@@ -28,6 +35,7 @@ static std::tuple<PerPoint<Vec3>, PerPoint<double>, PerPoint<Vec3>> view_in_worl
   }
   drop_hidden(weights, ARMS, min_confidence);
   drop_hidden(weights, LEGS, min_confidence);
+  for (const Limb& leg : LEGS) doubt_invented(weights, leg, min_confidence);
   for (int i = 0; i < POINT_COUNT; ++i) {
     if (weights[i] == 0) rays[i] = ZERO;
   }

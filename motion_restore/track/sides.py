@@ -19,11 +19,13 @@ from motion_restore.vectors import norm
 _UNSWAPPED = np.arange(JOINT_COUNT)
 _HALVES = HALVES.T.astype(np.float64)
 _USUAL_LENGTHS_M = Proportions.from_height().lengths_m
+_KNEES = np.array([Joint.LEFT_KNEE, Joint.RIGHT_KNEE])
 _LEFT = np.array([Joint.LEFT_SHOULDER, Joint.LEFT_HIP])
 
 # Costs are in metres of error, summed over joints. One joint counts up to the cap.
 _CAP_M = 0.3
 _SWAP_COST_M = 0.05
+_SURER_COST_M = 0.2  # to swap only the legs, in a view that sees both where another sees one
 _TWIST_COST_M = 0.12  # for shoulders at a right angle to the hips
 _FEET_COST_M = 0.05  # for feet that point along the line of the hips
 _MAX_REGRET_M = 0.15
@@ -106,6 +108,8 @@ class SideRepair:
         trust = (weights[:, 0] + weights[:, 0, MIRROR]).mean(axis=0) / 2
         halves_m = errors_m * trust @ _HALVES + _SWAP_COST_M * options.sum(axis=0)
         costs_m = _by_arms_and_legs(halves_m) + _awkwardness_m(positions_m)
+        legs_alone = options[:, None, :, 1] & ~options[:, :, None, 0]
+        costs_m += _SURER_COST_M * (legs_alone.T @ _surer_of_legs(seen[1])).T
         total_m = costs_m
         if recent_m is not None:
             moved_m = np.fmin(norm(positions_m - recent_m)[..., 0], _CAP_M)
@@ -115,6 +119,12 @@ class SideRepair:
             total_m = costs_m + _by_arms_and_legs(moved_m * trust @ _HALVES + strayed_m)
         arms, legs = divmod(int(total_m.argmin()), len(total_m))
         return options[:, [arms, legs], [0, 1]], float(costs_m[arms, legs] - costs_m.min())
+
+
+def _surer_of_legs(weights: FloatArray) -> FloatArray:
+    """Return [views], from 0 to 1. One that sees a single leg cannot tell which it is."""
+    both_seen = np.maximum(2 * weights[:, _KNEES].min(axis=1) - 1, 0.0)
+    return np.asarray(np.maximum(both_seen - both_seen[weights.any(axis=1)].min(), 0.0))
 
 
 def _by_arms_and_legs(halves_m: FloatArray) -> FloatArray:

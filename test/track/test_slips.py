@@ -1,5 +1,7 @@
 """Views that lose a hand or a foot to its twin, or that swap the sides."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -10,7 +12,7 @@ from motion_restore.body.motion import Motion
 from motion_restore.body.person import PersonSettings
 from motion_restore.sim.rigs import front_rig
 from motion_restore.track.fit.screen import Screen
-from motion_restore.track.views import TriangulatorSettings
+from motion_restore.track.views import TriangulatorSettings, ViewScreen
 from test.track.fits import (
     LEFT_LEG,
     PAIR,
@@ -26,11 +28,18 @@ from test.track.sightings import (
     sightings,
 )
 
+HIPS = [Joint.LEFT_HIP, Joint.RIGHT_HIP]
 LEFT_FOOT = [Joint.LEFT_ANKLE, Joint.LEFT_FOOT]
 
 
 def knee_errors_deg(rig, groups, truth):
     return np.abs(bends_deg(positions_m(fitted(rig, groups))) - bends_deg(truth.positions_m))[:, 2:]
+
+
+def doubted(view, joints, values):
+    confidence = view.confidence.copy()
+    confidence[joints] = values
+    return replace(view, confidence=confidence)
 
 
 def slip(groups, view, frames, share=1.0):
@@ -54,6 +63,27 @@ def test_it_stays_raised_when_that_view_has_just_swapped_the_legs():
     groups[21][1] = groups[21][1].swapped(np.array([False, True]))
     slip(groups, 1, slice(22, 32))
     assert knee_errors_deg(SIDE_PAIR, groups, truth).max() < 15
+
+
+@pytest.mark.parametrize("view", [0, 1])
+def test_with_no_track_the_view_that_sees_one_leg_is_the_one_that_misnamed_it(view):
+    group = sightings(seated_extension(0), SIDE_PAIR)[30]
+    right_leg = MIRROR[LEFT_LEG]
+    group[view].pixels[LEFT_LEG] = group[view].pixels[right_leg]
+    group[view] = doubted(group[view], right_leg, 0.2)
+    for sure in group:  # from the side, the hips hardly tell left from right
+        sure.pixels[HIPS] = sure.pixels[HIPS].mean(axis=0)
+    screen = ViewScreen(SIDE_PAIR, TriangulatorSettings())
+    _, swaps = screen.judge(screen.as_seen(group), None, 0.0)
+    assert swaps[:, 1].tolist() == [view == 0, view == 1]
+
+
+def test_a_faint_foot_beyond_a_hidden_knee_has_little_say():
+    group = sightings(seated_extension(0), SIDE_PAIR)[0]
+    feet = zip(group, (0.52, 0.9), strict=True)
+    group = [doubted(view, LEFT_LEG, (0.2, foot, foot)) for view, foot in feet]
+    views = ViewScreen(SIDE_PAIR, TriangulatorSettings()).as_seen(group)
+    assert views.weights[:, Joint.LEFT_ANKLE] == pytest.approx([0.02, 0.9], abs=0.01)
 
 
 def test_half_a_slip_is_not_taken_for_the_speed_of_the_foot():
