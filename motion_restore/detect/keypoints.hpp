@@ -32,13 +32,16 @@ PerJoint<T> as_joints(const PerLandmark<T>& landmarks, T nothing) {
   return joints;
 }
 
-// Moves each elbow and knee away from the middle of its limb, which leaves a straight one.
-inline PerJoint<Pixel> bends_deepened(PerJoint<Pixel> joints) {
-  constexpr double GAIN =
-      0.06;  // the network draws bent limbs too straight, against rendered truth
-  for (const Limb& limb : LIMBS) {
-    const Pixel midway = 0.5 * (joints[limb.root] + joints[limb.end]);
-    joints[limb.middle] = (1 + GAIN) * joints[limb.middle] - GAIN * midway;
+// The network draws bent limbs too straight. So move each elbow and knee away from the middle of
+// its limb, which leaves a straight one. A knee needs less as it nears a right angle: there the
+// network already puts it towards the kneecap.
+inline PerJoint<Pixel> bends_deepened(PerJoint<Pixel> joints, const Positions& guess_m) {
+  constexpr double GAIN = 0.06;
+  for (const auto& [root, middle, end, tip, is_leg, leftward] : LIMBS) {
+    const double cosine =
+        dot(unit(guess_m[middle] - guess_m[root]), unit(guess_m[end] - guess_m[middle]));
+    const double gain = is_leg ? GAIN * std::fmax(cosine, 0.0) : GAIN;
+    joints[middle] = (1 + gain) * joints[middle] - gain / 2 * (joints[root] + joints[end]);
   }
   return joints;
 }
@@ -66,7 +69,8 @@ keypoints(PerLandmark<Pixel> pixels, const PerLandmark<double>& confidence,
   }
   const PerJoint<Pixel> guessed = as_joints(pixels, Pixel{});
   const PerJoint<double> joint_confidence = as_joints(confidence, 0.0);
-  PerJoint<Pixel> joints = bends_deepened(guessed);
+  const Positions joints_m = as_joints(relative_m, UNSEEN);
+  PerJoint<Pixel> joints = bends_deepened(guessed, joints_m);
   for (int joint = 0; joint < JOINT_COUNT; ++joint) {
     if (!(joint_confidence[joint] > 0)) joints[joint] = NOWHERE;
   }
@@ -78,6 +82,5 @@ keypoints(PerLandmark<Pixel> pixels, const PerLandmark<double>& confidence,
     ours[i] = confidence[theirs] > 0 ? pixels[theirs] : NOWHERE;
     our_confidence[i] = confidence[theirs], ours_m[i] = relative_m[theirs];
   }
-  const Positions joints_m = as_joints(relative_m, UNSEEN);
   return {guessed, joints, joint_confidence, joints_m, ours, our_confidence, ours_m};
 }
