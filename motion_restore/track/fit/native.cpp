@@ -69,7 +69,7 @@ static std::tuple<spread::Covariances, Mat3, Information, Build, PerLink<bool>> 
     std::copy(row.begin() + POSE_SIZE, row.end(), of_build[i].begin());
     for (int k = 0; k < UNKNOWNS; ++k) build[i] -= row[k] * system.gradient[k][0];
   }
-  spread::Covariances own_m2 = spread::own_m2(whole, placed, lasting_noise);
+  spread::Covariances own_m2 = spread::own_m2(whole, placed, alone, lasting_noise);
   spread::add_legs(own_m2, figure, placed);
   spread::add_disputes(own_m2, figure, views, sure);
   for (const Limb& limb : LIMBS) spread::add_depths(own_m2, figure, views, limb, alone);

@@ -11,6 +11,8 @@ using Covariances = PerJoint<Mat3>;
 constexpr auto LASTING_M =
     per_joint(0.015, {0.01, 0.006, 0.006, 0.012}, {0.016, 0.008, 0.008, 0.01});
 constexpr double LEAST_NOISE = 0.5;
+// Of the variance of a hinge or an end that two views see. Taken whole, its intervals held 99%.
+constexpr double PAIRED_SHARE = 0.75;
 constexpr double FOLDED_KNEE_M = 0.022;  // at a right angle or more, where flesh hides the joint
 constexpr Vec3 GUESSED_HIPS_M{0.07, 0.02, 0.05};  // forward, leftward and along the trunk
 constexpr double UNSEEN_BEND_SHARE = 0.35, LONE_ELBOW_M = 0.015, DEPTH_MISS_SHARE = 0.35;
@@ -58,7 +60,7 @@ inline Blend centre_of(const PerJoint<bool>& placed) {
 // Angles depend on these, and not on errors that a whole limb shares. They are scaled so that
 // joints with independent, equal errors get their own covariance back.
 inline Covariances own_m2(const Matrix<UNKNOWNS>& whole_m2, const PerJoint<bool>& placed,
-                          double noise) {
+                          const PerJoint<bool>& alone, double noise) {
   const Blend centre = centre_of(placed);
   Covariances own{};
   auto contrast = [&](int joint, std::initializer_list<int> neighbours) {
@@ -86,6 +88,9 @@ inline Covariances own_m2(const Matrix<UNKNOWNS>& whole_m2, const PerJoint<bool>
     contrast(limb.middle, {limb.root, limb.end});
     contrast(limb.end, {limb.middle});
     contrast(limb.tip, {limb.end});
+    for (const int joint : {limb.middle, limb.end}) {
+      if (!alone[joint]) own[joint] = PAIRED_SHARE * own[joint];
+    }
   }
   return own;
 }
