@@ -61,20 +61,25 @@ class Clip:
         """The folder's."""
         return self.folder.name
 
-    def recording(self) -> Recording:
-        """Open the videos."""
-        return open_recording(Request(self.videos, [self.calibration] if self.calibration else []))
+    def recording(self, alone: int | None = None) -> Recording:
+        """Open the videos, or one of them `alone` and with no calibration."""
+        if alone is not None or not self.calibration:
+            return open_recording(Request([self.videos[alone or 0]], []))
+        return open_recording(Request(self.videos, [self.calibration]))
 
-    def tracks(self, detector: str = "pose", *, heavy: bool = False) -> Tracks:
-        """Return each camera's keypoints."""
-        path = self.folder / f"{detector}{'_heavy' * heavy}.npz"
+    def tracks(
+        self, detector: str = "pose", *, heavy: bool = False, alone: int | None = None
+    ) -> Tracks:
+        """Return the keypoints of each camera in `recording`."""
+        recording = self.recording(alone)
+        path = self.folder / f"{detector}{'_heavy' * heavy}{'' if alone is None else alone}.npz"
         if not path.exists():
             self.folder.mkdir(parents=True, exist_ok=True)
-            found = enumerate(Detection(detector, Choice(heavy=heavy)).run(self.recording()))
+            found = enumerate(Detection(detector, Choice(heavy=heavy)).run(recording))
             arrays = {f"{i}_{f}": [getattr(k, f) for k in t] for i, t in found for f in _FIELDS}
             np.savez(path, allow_pickle=False, **arrays)
         with np.load(path) as saved:
-            columns = [[saved[f"{i}_{f}"] for f in _FIELDS] for i in range(len(self.videos))]
+            columns = [[saved[f"{i}_{f}"] for f in _FIELDS] for i in range(len(recording.rig))]
         return [[Keypoints(int(t), *row) for t, *row in zip(*c, strict=True)] for c in columns]
 
     def measured(
@@ -86,15 +91,14 @@ class Clip:
         """
         cameras, height_m = cameras or range(len(self.videos)), None
         if len(cameras) == 1:
-            rig = open_recording(Request([self.videos[cameras[0]]], [])).rig
+            rig = self.recording(cameras[0]).rig
+            tracks = self.tracks(heavy=heavy is not False, alone=cameras[0])
             height_m = self.height_m or round(stature_of(self.truth.positions_m), 2)
         else:
-            rig = self.recording().rig
-            rig = Rig(tuple(rig.cameras[index] for index in cameras))
-        everything = self.tracks(heavy=len(cameras) == 1 if heavy is None else heavy)
-        tracks = [everything[index] for index in cameras]
+            rig = Rig(tuple(self.recording().rig.cameras[index] for index in cameras))
+            tracks = [self.tracks(heavy=bool(heavy))[index] for index in cameras]
         if cameras[0]:  # the truth is on the first camera's clock
-            lag_ns = to_ns(inspect_setup(self.recording().rig, everything).offsets_s[cameras[0]])
+            lag_ns = to_ns(inspect_setup(self.recording().rig, self.tracks()).offsets_s[cameras[0]])
             tracks = [[view.at(view.stamp_ns + lag_ns) for view in track] for track in tracks]
         setup = inspect_setup(rig, tracks, height_m=height_m)
         settings = IkSettings(height_m=height_m or 0.0), TriangulatorSettings(method=method)
