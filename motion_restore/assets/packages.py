@@ -12,8 +12,9 @@ import sys
 import tarfile
 import tempfile
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from platformdirs import user_cache_path
 
@@ -31,53 +32,63 @@ def sha256(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
+class _Tool(NamedTuple):
+    """How a registry's packages are downloaded, and which line of its complaint has the cause."""
+
+    name: str
+    command: Sequence[str]
+    cause_line: int
+    read_member: Callable[[Path, str], bytes]
+
+
 def fetch_from_wheel(requirement: str, members: Mapping[str, str]) -> Path:
     """Return a cached folder that holds these members of a wheel, under their base names."""
     pip = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", *_TARGET]
-    return _fetched("Pip", pip, requirement, members)
+    return _fetched(_Tool("Pip", pip, -1, _zip_member), requirement, members)
 
 
 def fetch_from_npm(package: str, members: Mapping[str, str]) -> Path:
     """Return a cached folder that holds these members of an npm package, likewise."""
     npm = ["npm", "pack", "--loglevel=error", *_NPM_OPTIONS, *_NPM_PATIENCE]
-    return _fetched("npm", npm, package, members)
+    return _fetched(_Tool("npm", npm, 0, _tar_member), package, members)
 
 
-def _fetched(tool: str, command: Sequence[str], package: str, members: Mapping[str, str]) -> Path:
+def _fetched(tool: _Tool, package: str, members: Mapping[str, str]) -> Path:
     folder = user_cache_path("motion_restore") / re.sub(r"==|[@/]", "-", package.lstrip("@"))
     files = {folder / PurePosixPath(member).name: digest for member, digest in members.items()}
     if all(path.is_file() and sha256(path) == digest for path, digest in files.items()):
         return folder
     with tempfile.TemporaryDirectory() as scratch:
-        _download(tool, command, package, Path(scratch))
+        _download(tool, package, Path(scratch))
         archive = next(path for path in Path(scratch).iterdir() if path.is_file())
         with staged_folder(folder, private=False) as staging:
             for member, digest in members.items():
                 path = staging / PurePosixPath(member).name
-                path.write_bytes(_member(archive, member))
+                path.write_bytes(tool.read_member(archive, member))
                 if sha256(path) != digest:
                     raise SetupError(
                         f"{member} in {package} has the wrong SHA-256. Check which package "
-                        f"index {tool.lower()} uses."
+                        f"index {tool.name.lower()} uses."
                     )
     return folder
 
 
-def _download(tool: str, command: Sequence[str], package: str, folder: Path) -> None:
-    if not shutil.which(command[0]):
-        raise SetupError(f"Downloading {package} needs {tool}. Install it.")
+def _download(tool: _Tool, package: str, folder: Path) -> None:
+    if not shutil.which(tool.command[0]):
+        raise SetupError(f"Downloading {package} needs {tool.name}. Install it.")
     sys.stderr.write(f"Downloading {package} for its data files. This happens once.\n")
     result = subprocess.run(
-        [*command, package], cwd=folder, capture_output=True, text=True, check=False
+        [*tool.command, package], cwd=folder, capture_output=True, text=True, check=False
     )
     if result.returncode:
-        lines = result.stderr.strip().split("\n")
-        reason = lines[0 if tool == "npm" else -1]
-        raise SetupError(f"{tool} could not download {package} ({reason}). Check the network.")
+        cause = result.stderr.strip().split("\n")[tool.cause_line]
+        raise SetupError(f"{tool.name} could not download {package} ({cause}). Check the network.")
 
 
-def _member(archive: Path, name: str) -> bytes:
-    if archive.suffix == ".whl":
-        return zipfile.Path(archive, name).read_bytes()
+def _zip_member(archive: Path, name: str) -> bytes:
+    return zipfile.Path(archive, name).read_bytes()
+
+
+def _tar_member(archive: Path, name: str) -> bytes:
     with tarfile.open(archive) as packed:
         return file.read() if (file := packed.extractfile(name)) else b""
