@@ -65,7 +65,7 @@ class FreezeGuard:
             # A codec's key frame changes a frozen picture a little.
             changed = bool((np.hypot(*_steps(anchor, view, math.inf).T) > _THAWED).any())
         else:
-            changed = np.count_nonzero(abs(view.pixels - anchor.pixels) > _SAME_PX) > 0
+            changed = bool(np.count_nonzero(abs(view.pixels - anchor.pixels) > _SAME_PX))
         still_s = view.seconds_since(anchor)
         if changed or still_s < 0:
             self._anchors[index], self._strikes[index] = (view, self._travel), 0
