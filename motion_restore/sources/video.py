@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import deque
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from pathlib import Path
@@ -27,6 +28,7 @@ MAX_SIDE_PX = 8192
 
 _CAPTURE_RATE = "com.android.capture.fps", 1.0, 2000.0
 _FOCAL_35MM = "com.apple.quicktime.camera.focal_length.35mm_equivalent", 10.0, 300.0
+_MAX_REORDERED = 18
 _FILM_DIAGONAL_MM = 43.27
 
 
@@ -76,8 +78,8 @@ class Video:
     ) -> Iterator[Frame]:
         """Yield the frames from `start_ns` on whose stamps are `wanted`.
 
-        Only one frame in `every` is sure to be offered. The others are not even decoded, unless
-        one is built on them.
+        Only one frame in `every`, counted from each key frame, is sure to be offered. The others
+        are not even decoded, unless one is built on them.
         """
         self.damage = None
         count, stamp_ns = 0, -1
@@ -121,22 +123,38 @@ class Video:
         return container
 
     def _decode(self, container: InputContainer, every: int = 1) -> Iterator[av.VideoFrame]:
-        stream, key_pts = container.streams.video[0], 0
-        stream.codec_context.thread_count = 1  # the cameras already run side by side
-        # In HEVC, a higher layer may build on a frame that is marked as no reference.
-        thinned = every > 1 and stream.codec_context.name == "h264"
+        codec = container.streams.video[0].codec_context
+        codec.thread_count = 1  # the cameras already run side by side
+        # AVI numbers these codecs' frames as they are stored, and they come out in another order.
+        restamped = container.format.name == "avi" and codec.name in ("h264", "hevc")
+        stamps: deque[int | None] = deque(maxlen=_MAX_REORDERED)
         try:
-            for packet in container.demux(stream):
-                if thinned and packet.pts is not None:
-                    key_pts = packet.pts if packet.is_keyframe else key_pts
-                    spare = self._is_between(packet, packet.pts - key_pts, every)
-                    stream.codec_context.skip_frame = "NONREF" if spare else "DEFAULT"
+            for packet in self._packets(container, every):
                 try:
-                    yield from packet.decode()
+                    frames = packet.decode()
                 except av.FFmpegError as error:
                     self.damage = str(error)
+                    continue
+                stamps.append(packet.dts)
+                for frame in frames:
+                    if restamped and stamps:
+                        frame.pts = stamps.popleft()
+                    yield frame
         except av.FFmpegError as error:
             self.damage = str(error)
+
+    def _packets(self, container: InputContainer, every: int) -> Iterator[Any]:
+        """Yield the packets, having told the decoder whether it may pass each over."""
+        stream, key_pts = container.streams.video[0], 0
+        # In HEVC, a higher layer may build on a frame that is marked as no reference. And only MP4
+        # tells how long each frame really lasts.
+        may_skip = stream.codec_context.name == "h264" and "mp4" in container.format.name
+        for packet in container.demux(stream):
+            if may_skip and every > 1 and packet.pts is not None:
+                key_pts = packet.pts if packet.is_keyframe else key_pts
+                spare = self._is_between(packet, packet.pts - key_pts, every)
+                stream.codec_context.skip_frame = "NONREF" if spare else "DEFAULT"
+            yield packet
 
     def _is_between(self, packet: Any, ticks_from_key: int, every: int) -> bool:
         """Return whether a frame is off the beat. One that lasts long, as in dim light, is not."""

@@ -98,7 +98,19 @@ def test_thinning_spares_frames_between_and_changes_none(tmp_path, every):
     assert video.damage is None
 
 
-def test_thinning_keeps_the_frames_of_a_slow_stretch(tmp_path):
+@pytest.mark.parametrize("name", ["dim.mp4", "dim.mkv"])
+def test_thinning_keeps_the_frames_of_a_slow_stretch(tmp_path, name):
     times_s = np.r_[np.arange(150), 151 + 2 * np.arange(30)] / 60
-    video = drifting(tmp_path / "dim.mp4", times_s)
+    video = drifting(tmp_path / name, times_s)
     assert sum(2.6 < frame.time_s < 3.4 for frame in video.frames(every=2)) == 24
+
+
+def test_an_avi_with_frames_out_of_order_is_read_whole_and_in_order(tmp_path):
+    levels, times_s = range(0, 240, 4), np.arange(60) / 30
+    with VideoWriter(tmp_path / "reordered.avi", 30) as writer:
+        for level in levels:
+            writer.write(np.full((48, 64, 3), level, np.uint8))
+    frames = list(video := Video(tmp_path / "reordered.avi"))
+    assert [frame.time_s for frame in frames] == pytest.approx(times_s)
+    assert [frame.image_bgr.mean() for frame in frames] == pytest.approx(levels, abs=3)
+    assert video.damage is None
