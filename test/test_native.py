@@ -11,6 +11,7 @@ from motion_restore import vectors
 from motion_restore.analysis.measures import AXIAL_MEASURES, LIMB_MEASURES
 from motion_restore.body import native as body
 from motion_restore.body.joints import JOINT_COUNT, JOINT_NAMES, PARENTS
+from motion_restore.body.landmarks import LANDMARK_NAMES
 from motion_restore.camera import native as camera
 
 A, B = np.random.default_rng(0).normal(size=(2, 5, 4, 3))
@@ -33,6 +34,7 @@ def enumerated(header, name):
 
 def test_joints_and_measures_are_in_the_same_order():
     assert enumerated("body/joints.hpp", "Joint") == JOINT_NAMES
+    assert enumerated("body/joints.hpp", "Landmark") == LANDMARK_NAMES
     assert enumerated("analysis/angles.hpp", "OfSide") == LIMB_MEASURES
     assert enumerated("analysis/angles.hpp", "OfAxis") == AXIAL_MEASURES
 

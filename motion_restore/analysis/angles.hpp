@@ -29,8 +29,7 @@ struct FootShape {
   double shank, ankle_height, ball_height, slope_rad, usual_stature_m;
 };
 
-enum Landmark { NOSE, LEFT_EYE, RIGHT_EYE, LEFT_EAR, RIGHT_EAR, LANDMARK_COUNT = 9 };
-using Landmarks = std::array<Vec3, LANDMARK_COUNT>;
+using Landmarks = PerLandmark<Vec3>;
 
 constexpr double MAX_HYPEREXTENSION_RAD = radians(20), HYPEREXTENSION_FADE_RAD = radians(5);
 constexpr double OVERHEAD_RAD = radians(130), OVERHEAD_FADE_RAD = radians(10);

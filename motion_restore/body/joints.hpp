@@ -1,4 +1,4 @@
-// The rows of `joints.py`. The test `test_native.py` keeps the two alike.
+// The rows of `joints.py` and `landmarks.py`. The test `test_native.py` keeps them alike.
 #pragma once
 
 #include "motion_restore/vectors/vectors.hpp"
@@ -12,10 +12,17 @@ enum Joint {
   RIGHT_HIP, RIGHT_KNEE, RIGHT_ANKLE, RIGHT_FOOT,
   JOINT_COUNT,
 };
+enum Landmark {
+  NOSE, LEFT_EYE, RIGHT_EYE, LEFT_EAR, RIGHT_EAR, LEFT_HEEL, RIGHT_HEEL, LEFT_TOE, RIGHT_TOE,
+  LANDMARK_COUNT,
+};
 // clang-format on
 
 template <class T>
 using PerJoint = std::array<T, JOINT_COUNT>;
+
+template <class T>
+using PerLandmark = std::array<T, LANDMARK_COUNT>;
 
 using Positions = PerJoint<Vec3>;
 

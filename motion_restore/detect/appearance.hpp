@@ -41,7 +41,7 @@ inline Vec3 garment(const CropRgb& crop, const PerJoint<Pixel>& joints,
   return {LIGHTNESS_WEIGHT * lab.x, lab.y, lab.z};
 }
 
-inline std::array<Vec3, 2> clothing(const CropRgb& crop, const PerLandmark<Pixel>& landmarks) {
+inline std::array<Vec3, 2> clothing(const CropRgb& crop, const PerOutput<Pixel>& landmarks) {
   const PerJoint<Pixel> joints = as_joints(landmarks, Pixel{});
   return {garment(crop, joints, {{LEFT_HIP, NECK}, {PELVIS, NECK}, {RIGHT_HIP, NECK}}),
           garment(crop, joints, {{LEFT_HIP, LEFT_KNEE}, {RIGHT_HIP, RIGHT_KNEE}})};

@@ -8,8 +8,9 @@
 
 constexpr int SIDE_PX = 256, COUNT = 39;
 
+// One for each of the network's own landmarks.
 template <class T>
-using PerLandmark = std::array<T, COUNT>;
+using PerOutput = std::array<T, COUNT>;
 
 using CropRgb = Grid<std::uint8_t, SIDE_PX, SIDE_PX, 3>;
 

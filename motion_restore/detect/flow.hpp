@@ -3,19 +3,26 @@
 
 #include <tuple>
 
-#include "motion_restore/detect/crop.hpp"
+#include "motion_restore/detect/keypoints.hpp"
 
-// Whether a landmark is sure, and is one that `as_joints` takes.
+// Whether a landmark is sure, and has a share in one of our joints.
 inline bool is_needed(int landmark, double confidence) {
-  const bool ear = landmark == 7 || landmark == 8, arm = landmark >= 11 && landmark <= 20;
-  const bool leg = (landmark >= 23 && landmark <= 28) || landmark == 31 || landmark == 32;
-  return confidence > 0.5 && (ear || arm || leg);
+  static const PerOutput<bool> used = [] {
+    PerOutput<bool> flags;
+    for (int i = 0; i < COUNT; ++i) {
+      PerOutput<double> alone{};
+      alone[i] = 1;
+      flags[i] = as_joints(alone, 0.0) != PerJoint<double>{};
+    }
+    return flags;
+  }();
+  return confidence > 0.5 && used[landmark];
 }
 
 // In pixels of the later crop. The two may be of different regions.
-inline double largest_move_px(const PerLandmark<Pixel>& before, Mat3 before_to_picture,
-                              const PerLandmark<Pixel>& after, Mat3 to_picture,
-                              const PerLandmark<double>& confidence) {
+inline double largest_move_px(const PerOutput<Pixel>& before, Mat3 before_to_picture,
+                              const PerOutput<Pixel>& after, Mat3 to_picture,
+                              const PerOutput<double>& confidence) {
   double largest_px = 0;
   for (int i = 0; i < COUNT; ++i) {
     const Pixel was = in_crop(in_picture(before[i], before_to_picture), to_picture);
@@ -24,15 +31,15 @@ inline double largest_move_px(const PerLandmark<Pixel>& before, Mat3 before_to_p
   return largest_px;
 }
 
-using Column = PerLandmark<std::array<double, 1>>;
+using Column = PerOutput<std::array<double, 1>>;
 
 // Moves the landmarks that optical flow has followed, and returns the longest move of a needed
 // one. That is infinite if one was lost.
-inline std::tuple<PerLandmark<Pixel>, double> followed(PerLandmark<Pixel> pixels,
-                                                       const PerLandmark<double>& confidence,
-                                                       const PerLandmark<Pixel>& shifts,
-                                                       const Column& found, const Column& residuals,
-                                                       double reach_px) {
+inline std::tuple<PerOutput<Pixel>, double> followed(PerOutput<Pixel> pixels,
+                                                     const PerOutput<double>& confidence,
+                                                     const PerOutput<Pixel>& shifts,
+                                                     const Column& found, const Column& residuals,
+                                                     double reach_px) {
   constexpr double MAX_RESIDUAL = 20;  // grey levels
   double largest_px = 0;
   for (int i = 0; i < COUNT; ++i) {

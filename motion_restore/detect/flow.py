@@ -20,7 +20,7 @@ Reaches = tuple[tuple[float, float], ...]
 
 WITH_OTHER_VIEWS: Reaches = (0.045, _FAR_PX), (0.075, 3.0)
 ALONE: Reaches = ((0.075, 2.0),)
-"""One camera's depth rests on the network's 3D guess, which flow does not renew."""
+"""A single view's depth rests on the network's 3D guess, which flow does not renew."""
 
 
 class Flow:

@@ -6,15 +6,11 @@
 #include "motion_restore/body/joints.hpp"
 #include "motion_restore/detect/crop.hpp"
 
-// In the order of `Landmark`.
-constexpr std::array OUR_LANDMARKS{0, 2, 5, 7, 8, 29, 30, 31, 32};
-
-template <class T>
-using PerOurLandmark = std::array<T, OUR_LANDMARKS.size()>;
+constexpr PerLandmark<int> OUR_LANDMARKS{0, 2, 5, 7, 8, 29, 30, 31, 32};
 
 // The spine is `nothing`.
 template <class T>
-PerJoint<T> as_joints(const PerLandmark<T>& landmarks, T nothing) {
+PerJoint<T> as_joints(const PerOutput<T>& landmarks, T nothing) {
   PerJoint<T> joints;
   for (int side = 0; side < 2; ++side) {
     auto at = [&](int left) { return landmarks[left + side]; };
@@ -48,7 +44,7 @@ inline PerJoint<Pixel> bends_deepened(PerJoint<Pixel> joints, const Positions& g
 
 // Turns the network's 3D guess into the camera's axes, from the pelvis. Its own z is the line of
 // `sight` to the hips, which is (x/z, y/z), and its x is the crop's, which is turned in the image.
-inline PerLandmark<Vec3> in_camera_m(PerLandmark<Vec3> guess_m, Pixel sight, double turn_rad) {
+inline PerOutput<Vec3> in_camera_m(PerOutput<Vec3> guess_m, Pixel sight, double turn_rad) {
   const Vec3 ahead = unit({sight.x, sight.y, 1});
   const Vec3 right = unit(across({std::cos(turn_rad), std::sin(turn_rad), 0}, ahead));
   const Mat3 axes = from_columns(right, cross(ahead, right), ahead);
@@ -58,10 +54,10 @@ inline PerLandmark<Vec3> in_camera_m(PerLandmark<Vec3> guess_m, Pixel sight, dou
 }
 
 // The joints wherever the network guesses them, and then the fields of `Keypoints`.
-inline std::tuple<PerJoint<Pixel>, PerJoint<Pixel>, PerJoint<double>, Positions,
-                  PerOurLandmark<Pixel>, PerOurLandmark<double>, PerOurLandmark<Vec3>>
-keypoints(PerLandmark<Pixel> pixels, const PerLandmark<double>& confidence,
-          const PerLandmark<Vec3>& relative_m, Mat3 to_picture, Pixel size_px) {
+inline std::tuple<PerJoint<Pixel>, PerJoint<Pixel>, PerJoint<double>, Positions, PerLandmark<Pixel>,
+                  PerLandmark<double>, PerLandmark<Vec3>>
+keypoints(PerOutput<Pixel> pixels, const PerOutput<double>& confidence,
+          const PerOutput<Vec3>& relative_m, Mat3 to_picture, Pixel size_px) {
   constexpr Pixel NOWHERE{NAN, NAN};
   for (Pixel& each : pixels) {
     const Pixel place = in_picture(each, to_picture);
@@ -74,10 +70,10 @@ keypoints(PerLandmark<Pixel> pixels, const PerLandmark<double>& confidence,
   for (int joint = 0; joint < JOINT_COUNT; ++joint) {
     if (!(joint_confidence[joint] > 0)) joints[joint] = NOWHERE;
   }
-  PerOurLandmark<Pixel> ours;
-  PerOurLandmark<double> our_confidence;
-  PerOurLandmark<Vec3> ours_m;
-  for (size_t i = 0; i < OUR_LANDMARKS.size(); ++i) {
+  PerLandmark<Pixel> ours;
+  PerLandmark<double> our_confidence;
+  PerLandmark<Vec3> ours_m;
+  for (int i = 0; i < LANDMARK_COUNT; ++i) {
     const int theirs = OUR_LANDMARKS[i];
     ours[i] = confidence[theirs] > 0 ? pixels[theirs] : NOWHERE;
     our_confidence[i] = confidence[theirs], ours_m[i] = relative_m[theirs];

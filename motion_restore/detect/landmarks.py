@@ -22,10 +22,11 @@ _ALIGNMENT = slice(33, 35)
 
 
 class Look(NamedTuple):
-    """The network's `reading` of a `region`, with its 3D guess in the camera's axes."""
+    """What optical flow carries on from the network's look at a `region`, by landmark."""
 
     region: Region
-    reading: Reading
+    confidence: FloatArray
+    relative_m: FloatArray
     flow: Flow
 
 
@@ -69,10 +70,10 @@ class LandmarkNetwork:
         in_crop_px, confidence, in_crop_m = reduce(Reading.merged, filter(None, readings), first)
         hips_px, above_px = region.to_image(in_crop_px[_ALIGNMENT] / self._side_px)
         sight = self._camera.normalise((hips_px + 0.5) * self._size_px / frame.size_px - 0.5)
-        reading = Reading(
-            in_crop_px, confidence, native.in_camera_m(in_crop_m, sight, region.turn_rad)
+        relative_m = native.in_camera_m(in_crop_m, sight, region.turn_rad)
+        pixels, *fields = native.keypoints(
+            in_crop_px, confidence, relative_m, crop.to_picture, self._size_px
         )
-        pixels, *fields = native.keypoints(*reading, crop.to_picture, self._size_px)
         flow = Flow(frame.stamp_ns, crop, in_crop_px, confidence, before and before.flow)
         return Sighting(
             frame.stamp_ns,
@@ -80,14 +81,14 @@ class LandmarkNetwork:
             pixels,
             native.clothing(rgb, in_crop_px),
             Region.around_body(hips_px, above_px),
-            Look(region, reading, flow),
+            Look(region, confidence, relative_m, flow),
         )
 
     def follow(
         self, frame: Frame, before: Sighting, reaches: Reaches, hurry_s: float
     ) -> Sighting | None:
         """Return the person: by optical flow if that is plain, or afresh in their next region."""
-        region, (_, confidence, relative_m), flow = before.look
+        region, confidence, relative_m, flow = before.look
         if reach_px := flow.reach_px(frame.stamp_ns, reaches, hurry_s):
             crop = region.crop(frame.picture, self._side_px)
             if (in_crop_px := flow.moved_px(frame.stamp_ns, crop.grey(), reach_px)) is not None:

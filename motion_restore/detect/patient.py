@@ -119,6 +119,10 @@ class Patient:
         """Whether there is room for someone else to be clearly nearer the spot."""
         return self._memory is None or math.hypot(*self._memory.offset_m) > _CLEARLY_NEARER_M
 
+    def seen_elsewhere(self, time_s: float) -> bool:
+        """Return whether another view has lately told of the same person."""
+        return not self._disputed and bool(self._news(time_s))
+
     def follow(self, person: Sighting) -> None:
         """Take the followed person's sighting in each frame."""
         offset_m = self._stage.offset_m(person.pixels)
@@ -177,10 +181,13 @@ class Patient:
             sure=self._memory is None or self._memory.differs(people[0]) <= 1,
         )
 
+    def _news(self, time_s: float) -> dict[int, Survey]:
+        return {i: survey for i, (at_s, survey) in self._heard.items() if time_s - at_s < _NEWS_S}
+
     def _choose(self) -> None:
         assert self.survey is not None
         own, time_s = self.survey, self.survey.time_s
-        news = {i: survey for i, (at_s, survey) in self._heard.items() if time_s - at_s < _NEWS_S}
+        news = self._news(time_s)
         # Once the patient is known, that another view lacks them only means that they are hidden.
         lone_cost_m = 0.0 if self._settled else _UNPAIRED_M
         pairings = [

@@ -118,7 +118,8 @@ class PoseDetector:
         on_beat = self._beat != before
         followed = None
         if self._person and self._settings.optical_flow:
-            reaches = flow.WITH_OTHER_VIEWS if len(self._rig) > 1 else flow.ALONE
+            shared = self._patient.seen_elsewhere(frame.time_s)
+            reaches = flow.WITH_OTHER_VIEWS if shared else flow.ALONE
             followed = self._landmarks.follow(frame, self._person, reaches, hurry_s)
         elif self._region and (on_beat or frame.time_s - self._seen_s < _RETRY_S):
             followed = self._landmarks.look(frame, self._region)

@@ -62,7 +62,7 @@ inline Peak refined(Pixel regressed, const HeatLogits& logits, int landmark) {
 //
 // A knee shows if its heat map has a strong peak, or a fair one on something with an outline.
 // Furniture hides both, so one that shows is enough.
-inline void doubt_hidden_legs(PerLandmark<double>& confidence, const PerLandmark<Peak>& peaks,
+inline void doubt_hidden_legs(PerOutput<double>& confidence, const PerOutput<Peak>& peaks,
                               const CropRgb& crop) {
   constexpr double STRONG_HEAT = 0.7, FAIR_HEAT[] = {0.2, 0.4}, OUTLINE_LEVELS[] = {3, 8};
   constexpr double GUESSED_HIP = 0.6;  // it is placed from the trunk above it
@@ -80,7 +80,7 @@ inline void doubt_hidden_legs(PerLandmark<double>& confidence, const PerLandmark
 }
 
 // A limb that cannot be told from the trunk behind it counts as visible, but has less heat.
-inline void doubt_cool_limbs(PerLandmark<double>& confidence, const PerLandmark<Peak>& peaks) {
+inline void doubt_cool_limbs(PerOutput<double>& confidence, const PerOutput<Peak>& peaks) {
   constexpr double HEAT[] = {0.4, 0.8}, COOLEST = 0.52;
   for (int each : HINGES_AND_ENDS) {
     const double most = COOLEST + (1 - COOLEST) * ramp(peaks[each].heat, HEAT[0], HEAT[1]);
@@ -88,12 +88,12 @@ inline void doubt_cool_limbs(PerLandmark<double>& confidence, const PerLandmark<
   }
 }
 
-inline std::tuple<PerLandmark<Pixel>, PerLandmark<double>> landmarks(
-    const PerLandmark<Regressed>& regressed, const HeatLogits& logits, const CropRgb& crop,
+inline std::tuple<PerOutput<Pixel>, PerOutput<double>> landmarks(
+    const PerOutput<Regressed>& regressed, const HeatLogits& logits, const CropRgb& crop,
     Mat3 to_picture) {
-  PerLandmark<Peak> peaks;
-  PerLandmark<Pixel> pixels;
-  PerLandmark<double> confidence;
+  PerOutput<Peak> peaks;
+  PerOutput<Pixel> pixels;
+  PerOutput<double> confidence;
   for (int i = 0; i < COUNT; ++i) {
     peaks[i] = refined(regressed[i].at, logits, i);
     pixels[i] = peaks[i].at;

@@ -16,11 +16,11 @@ _BETTER_SHARE = 2 / 3
 
 
 class Reading(NamedTuple):
-    """The landmarks. `guess_m` is the network's own 3D body."""
+    """The landmarks. `in_crop_m` is the network's 3D guess, in the crop's axes."""
 
     in_crop_px: FloatArray
     confidence: FloatArray
-    guess_m: FloatArray
+    in_crop_m: FloatArray
 
     def merged(self, better: "Reading") -> "Reading":
         """Return a weighted mean of two networks' readings, whose errors partly cancel.

@@ -103,8 +103,8 @@ def process(
     detection, lacking = detection.suited_to(recording) if heavy is None else (detection, [])
     with nullcontext() if out is None else staged_folder(Path(out), paths) as staging:
         steadiness = [Steadiness() for _ in recording.sources]
-        with ThreadPoolExecutor(1) as idle_core:  # as it is while the networks load
-            idle_core.submit(import_module, "motion_restore.track.hindsight")
+        with ThreadPoolExecutor(1) as helper:  # a slow import, while the networks load
+            helper.submit(import_module, "motion_restore.track.hindsight")
             tracks = detection.run(recording, progress=progress, steadiness=steadiness)
         moved = moves(recording.rig.names, steadiness)
         if guessed := not files and len(recording.rig) > 1:

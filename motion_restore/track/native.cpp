@@ -2,7 +2,7 @@
 // Python's headers come first.
 #include "motion_restore/body/joints.hpp"
 
-constexpr int POINT_COUNT = JOINT_COUNT + 9;  // the joints, and then the landmarks
+constexpr int POINT_COUNT = JOINT_COUNT + LANDMARK_COUNT;
 
 template <class T>
 using PerPoint = std::array<T, POINT_COUNT>;

@@ -6,6 +6,7 @@ import pytest
 from motion_restore.body.keypoints import Keypoints
 from motion_restore.body.points import Points, Source
 from motion_restore.errors import InputError
+from motion_restore.formats.messages.cloud import Cloud
 from motion_restore.formats.messages.clouds import (
     keypoint_rows,
     keypoints_from_cloud,
@@ -22,7 +23,7 @@ def points():
     positions_m = np.arange(60.0).reshape(20, 3) / 8
     positions_m[3] = np.nan
     points = Points.measured(STAMP_NS, positions_m, 0.5)
-    points.source[5:7] = Source.INFERRED, Source.PREDICTED
+    points.source[5:7] = Source.INFERRED, max(Source)
     points.covariances_m2[4], points.velocities_m_s[4] = np.eye(3) / 64, (0.5, -1, 2)
     points.landmarks_m[8], points.shared_covariance_m2[1, 1] = (1, 2, 3), 1 / 128
     return replace(points, tilt_spread_rad=0.125)
@@ -98,3 +99,8 @@ def test_a_joint_with_an_impossible_value_is_missing(points, name, value):
 def test_a_malformed_cloud_is_refused(points, change, cause):
     with pytest.raises(InputError, match=cause):
         points_from_cloud(replace(cloud(point_rows(points)), **change))
+
+
+def test_a_depth_camera_s_cloud_is_refused_unread():
+    with pytest.raises(InputError, match="307200 points, and the limit"):
+        Cloud.of(cloud(np.zeros(640 * 480, [("x", "<f4")]))).scalars("x")

@@ -22,6 +22,7 @@ Columns = tuple[tuple[str, int], ...]
 
 _TYPE_OF_CODE = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 8: "f8"}
 _CODE_OF_TYPE = {name: code for code, name in _TYPE_OF_CODE.items()}
+_MAX_ROWS = 65_536
 _MISMATCH = "The point cloud's data does not match its layout. Check its publisher."
 
 
@@ -63,6 +64,11 @@ class Cloud(NamedTuple):
 
     def table(self, columns: Columns, required: tuple[str, ...]) -> FloatArray:
         """Return [rows, numbers], with NaN for a column that the cloud lacks in that length."""
+        if self.layout.rows > _MAX_ROWS:
+            raise InputError(
+                f"The point cloud has {self.layout.rows} points, and the limit is {_MAX_ROWS}. "
+                "Give a body's joints, and not a depth camera's cloud."
+            )
         if len(self.data) != self.layout.rows * self.layout.row_bytes:
             raise InputError(_MISMATCH)
         offsets, codes = _places(self.layout, columns, required)

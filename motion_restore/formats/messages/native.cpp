@@ -6,7 +6,7 @@
 
 // In pixels or metres. Anything beyond is noise that would overflow the filters.
 constexpr double LARGEST = 1e6;
-constexpr int LAST_SOURCE = 3;
+constexpr int LAST_SOURCE = 3;  // of `Source`
 
 struct KeypointRow {
   Pixel pixel;

@@ -26,7 +26,7 @@ class Gate:
         self._offered_ns = self._passed_ns = 0
 
     def stride(self, source_hz: float) -> int:
-        """Return of how many frames at this rate one passes."""
+        """Return n, where one frame in n passes at this rate."""
         return max(math.ceil(self._gap_ns * source_hz / NS_PER_S), 1)
 
     def passes(self, stamp_ns: int, early_ns: int = 0, least_gap_ns: int = 0) -> bool:

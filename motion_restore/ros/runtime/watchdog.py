@@ -15,7 +15,7 @@ def declare_timeout(node: StageNode) -> float:
 
 
 class Watchdog:
-    """Reports `complaint` while `feed` is not being called, and calls `on_silence` as that begins."""
+    """Reports `complaint` while `feed` is not being called, and then calls `on_silence`."""
 
     def __init__(
         self,
