@@ -74,7 +74,10 @@ def stages(folder: Path) -> None:
 def process(folder: Path) -> None:
     """Time the whole command, start included."""
     clips = {"Simulated": filmed(folder), "Real": real_footage()}
-    rows = [_compared(name, folder, "process", *sources_in(clip)) for name, clip in clips.items()]
+    rows = [
+        _compared(name, folder, "process", *sources_in(clip), rounds=3)
+        for name, clip in clips.items()
+    ]
     print(table(_BESIDE_RELEASE_1, rows))
 
 
@@ -96,8 +99,10 @@ def long_motion(folder: Path) -> None:
     print(table(_BESIDE_RELEASE_1, rows))
 
 
-def _compared(name: str, folder: Path, *words: str) -> list[str | float]:
-    now_s, then_s = (_wall_s(version, words) for version in (THIS, release_1(folder)))
+def _compared(name: str, folder: Path, *words: str, rounds: int = 1) -> list[str | float]:
+    """Give each version's median. They take turns, since a host's speed drifts."""
+    walls_s = [[_wall_s(each, words) for each in (THIS, release_1(folder))] for _ in range(rounds)]
+    now_s, then_s = np.median(walls_s, axis=0)
     return [name, now_s, then_s, f"{then_s / now_s:.2f}"]
 
 
