@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import fields
+from functools import partial
+from inspect import Signature
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -137,7 +139,10 @@ class StageNode(Node):
 
     def every(self, period_s: float, callback: Callable[[], None]) -> None:
         """Call back on the steady clock, which runs even while simulated time stands still."""
-        self.create_timer(period_s, callback, clock=self._steady_clock)
+        # The executor asks for the signature at every tick, which costs more than most callbacks.
+        tick = partial(callback)
+        vars(tick)["__signature__"] = Signature()
+        self.create_timer(period_s, tick, clock=self._steady_clock)
 
     def in_thread(self, work: Callable[[], None]) -> None:
         """Run blocking work beside the callbacks. It must return once `closing` is set."""
