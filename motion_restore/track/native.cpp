@@ -17,16 +17,19 @@ static void drop_hidden(PerPoint<double>& weights, const Limb (&limbs)[2], doubl
   for (const Limb& limb : limbs) weights[limb.middle] = weights[limb.end] = weights[limb.tip] = 0;
 }
 
-// Beyond a knee that is hidden, a faint foot is as invented as the knee.
-static void doubt_invented(PerPoint<double>& weights, const Limb& leg, double min_confidence) {
+// Beyond a knee that is hidden, a faint foot is as invented as the knee. It gives way to a view
+// that is surer of it.
+static void doubt_invented(PerPoint<double>& weights, const PerPoint<double>& surest,
+                           const Limb& leg, double min_confidence) {
   constexpr double FAINT = 0.6;
   if (weights[leg.middle] >= min_confidence || weights[leg.end] >= FAINT) return;
+  if (surest[leg.end] < min_confidence || surest[leg.end] == weights[leg.end]) return;
   for (const int joint : {leg.end, leg.tip}) weights[joint] *= square(weights[leg.middle]);
 }
 
 static std::tuple<PerPoint<Vec3>, PerPoint<double>, PerPoint<Vec3>> view_in_world(
-    const PerPoint<Pixel>& normalised, PerPoint<double> weights, PerPoint<Vec3> guesses_m,
-    Mat3 world_to_camera, double min_confidence) {
+    const PerPoint<Pixel>& normalised, PerPoint<double> weights, const PerPoint<double>& surest,
+    PerPoint<Vec3> guesses_m, Mat3 world_to_camera, double min_confidence) {
   PerPoint<Vec3> rays;
   for (int i = 0; i < POINT_COUNT; ++i) {
     rays[i] = unit(into(world_to_camera, {normalised[i].x, normalised[i].y, 1}));
@@ -35,7 +38,7 @@ static std::tuple<PerPoint<Vec3>, PerPoint<double>, PerPoint<Vec3>> view_in_worl
   }
   drop_hidden(weights, ARMS, min_confidence);
   drop_hidden(weights, LEGS, min_confidence);
-  for (const Limb& leg : LEGS) doubt_invented(weights, leg, min_confidence);
+  for (const Limb& leg : LEGS) doubt_invented(weights, surest, leg, min_confidence);
   for (int i = 0; i < POINT_COUNT; ++i) {
     if (weights[i] == 0) rays[i] = ZERO;
   }

@@ -11,6 +11,7 @@ def sure_steps(
 def view_in_world(
     normalised: FloatArray,
     confidence: FloatArray,
+    surest: FloatArray,
     relative_m: FloatArray,
     world_to_camera: FloatArray,
     min_confidence: float,

@@ -176,7 +176,7 @@ class ViewScreen:
         pixels = np.concatenate([a for k in keypoints for a in (k.pixels, k.landmark_pixels)])
         weights = np.concatenate(
             [a for k in keypoints for a in (k.confidence, k.landmark_confidence)]
-        )
+        ).reshape(len(keypoints), -1)
         guesses_m = np.concatenate(
             [a for k in keypoints for a in (k.relative_m, k.landmark_relative_m)]
         )
@@ -184,7 +184,8 @@ class ViewScreen:
         normalised = np.array([camera.normalise(view_px) for camera, view_px in views])
         in_world = native.view_in_world(
             normalised,
-            weights.reshape(len(keypoints), -1),
+            weights,
+            weights.max(axis=0),
             guesses_m.reshape(len(keypoints), -1, 3),
             self._world_to_cameras,
             self._settings.min_confidence,

@@ -78,12 +78,15 @@ def test_with_no_track_the_view_that_sees_one_leg_is_the_one_that_misnamed_it(vi
     assert swaps[:, 1].tolist() == [view == 0, view == 1]
 
 
-def test_a_faint_foot_beyond_a_hidden_knee_has_little_say():
+def test_a_faint_foot_beyond_a_hidden_knee_gives_way_only_to_a_surer_view():
     group = sightings(seated_extension(0), SIDE_PAIR)[0]
     feet = zip(group, (0.52, 0.9), strict=True)
     group = [doubted(view, LEFT_LEG, (0.2, foot, foot)) for view, foot in feet]
     views = ViewScreen(SIDE_PAIR, TriangulatorSettings()).as_seen(group)
     assert views.weights[:, Joint.LEFT_ANKLE] == pytest.approx([0.02, 0.9], abs=0.01)
+    alone = [group[0], group[1].missing(group[1].stamp_ns)]
+    views = ViewScreen(SIDE_PAIR, TriangulatorSettings()).as_seen(alone)
+    assert views.weights[0, Joint.LEFT_ANKLE] == 0.52
 
 
 def test_half_a_slip_is_not_taken_for_the_speed_of_the_foot():
