@@ -60,11 +60,17 @@ class LandmarkNetwork:
         self._camera, self._min_presence = camera, min_presence
         self._size_px = np.array(camera.size_px, float)
 
-    def look(self, frame: Frame, region: Region, before: Look | None = None) -> Sighting | None:
-        """Return the person who fills `region`, if there is one. They were last seen `before`."""
+    def look(
+        self, frame: Frame, region: Region, before: Look | None = None, wary: bool = False
+    ) -> Sighting | None:
+        """Return the person who fills `region`, if there is one. They were last seen `before`.
+
+        A `wary` look allows half the doubt. It is for a newcomer, whom furniture can pass for.
+        """
+        presence = (1 + self._min_presence) / 2 if wary else self._min_presence
         crop = region.crop(frame.picture, self._side_px)
         rgb = crop.rgb()
-        readings = (read(each, rgb, crop.to_picture, self._min_presence) for each in self._networks)
+        readings = (read(each, rgb, crop.to_picture, presence) for each in self._networks)
         if not (first := next(readings)):
             return None
         in_crop_px, confidence, in_crop_m = reduce(Reading.merged, filter(None, readings), first)

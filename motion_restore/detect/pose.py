@@ -33,7 +33,9 @@ class PoseSettings(Settings):
         choices=tuple(PLACES),
     )
     min_presence: float = setting(
-        0.5, "How sure the network must be that it sees a person.", within=(0.0, 1.0)
+        0.5,
+        "How sure the network must be that it sees a person. A newcomer needs half the doubt.",
+        within=(0.0, 1.0),
     )
     memory_s: float = setting(
         3.0,
@@ -121,8 +123,10 @@ class PoseDetector:
             shared = self._patient.seen_elsewhere(frame.time_s)
             reaches = flow.WITH_OTHER_VIEWS if shared else flow.ALONE
             followed = self._landmarks.follow(frame, self._person, reaches, hurry_s)
-        elif self._region and (on_beat or frame.time_s - self._seen_s < _RETRY_S):
+        elif self._region and frame.time_s - self._seen_s < _RETRY_S:
             followed = self._landmarks.look(frame, self._region)
+        elif self._region and on_beat:
+            followed = self._landmarks.look(frame, self._region, wary=True)
         if followed is None:
             just_lost = self._person is not None
             others = self._search.others(frame, None, wide=True) if on_beat or just_lost else []

@@ -55,7 +55,7 @@ class Search:
             # The region is rough, so look again from the first look's.
             first = self._landmarks.look(frame, region)
             if first and not _is_known(first.region, people):
-                person = self._landmarks.look(frame, first.region)
+                person = self._landmarks.look(frame, first.region, wary=True)
                 if person and not _is_known(person.region, people):
                     people.append(person)
 

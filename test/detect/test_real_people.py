@@ -7,12 +7,15 @@ import numpy as np
 import pytest
 
 from motion_restore.body.joints import Joint
+from motion_restore.camera.frame import Frame
 from motion_restore.detect.finder import PersonFinder
 from motion_restore.detect.landmarks import LandmarkNetwork
+from motion_restore.detect.network import Network
 from motion_restore.pipeline.detection import Detection
 from motion_restore.pipeline.detectors import Choice, detector_named
 from motion_restore.sources.opening import Request
 from motion_restore.sources.recording import open_recording
+from motion_restore.stamped import to_ns
 
 pytestmark = pytest.mark.slow
 
@@ -40,3 +43,22 @@ def test_a_deep_squat_is_followed_for_one_run_of_the_network_a_frame(data, monke
     assert np.ptp(hips_px) > 80  # NaN if a frame was lost
     assert runs["look"] == len(rest)
     assert runs["find"] <= 2
+
+
+@pytest.mark.parametrize(("presence", "found"), [(0.6, False), (0.9, True)])
+def test_a_faint_figure_where_the_patient_once_stood_is_no_person(
+    data, monkeypatch, presence, found
+):
+    recording = open_recording(Request([str(data / "video/lab_squat/video.mp4")]))
+    (detector,) = detector_named("pose").stages(recording.rig, Choice())
+    frame, run = next(recording.frames()[0]), Network.run
+    assert not detector.step(frame).lost
+    assert detector.step(Frame.from_bgr(to_ns(1), 0 * frame.image_bgr)).lost
+
+    def doubtful(network, crop):
+        landmarks, _, *rest = run(network, crop)
+        return [landmarks, [presence], *rest]
+
+    monkeypatch.setattr(PersonFinder, "find", lambda *_: [])
+    monkeypatch.setattr(Network, "run", doubtful)
+    assert detector.step(frame.at(to_ns(2))).lost != found
