@@ -12,7 +12,7 @@ from motion_restore.arrays import BoolArray, FloatArray, IntArray
 from motion_restore.body.joints import JOINT_COUNT, MIRROR, Joint
 from motion_restore.body.keypoints import Keypoints
 from motion_restore.body.points import Points
-from motion_restore.camera.native import miss_m, nearest
+from motion_restore.camera import native as native_rays
 from motion_restore.camera.rig import Rig
 from motion_restore.settings import Settings, setting
 from motion_restore.stamped import Stamped
@@ -130,7 +130,7 @@ class Views:
 
     def misses_m(self, points_m: FloatArray) -> FloatArray:
         """Return [views, points]: how far each ray passes from its point."""
-        misses_m = miss_m(self.origins_m[:, None], self.rays, points_m)
+        misses_m = native_rays.miss_m(self.origins_m[:, None], self.rays, points_m)
         return np.asarray(misses_m * (self.weights > 0))
 
     def agreeing_with(self, points_m: FloatArray) -> "Views":
@@ -141,7 +141,7 @@ class Views:
     def nearness(self, slack: float) -> Nearness:
         """Return the least-squares places of the points, where a guess has the weight `slack`."""
         rays, weights = self.rays.swapaxes(0, 1), self.weights.T
-        return Nearness(*nearest(self.origins_m, rays, weights, slack), slack)
+        return Nearness(*native_rays.nearest(self.origins_m, rays, weights, slack), slack)
 
     def as_sightings(self) -> FloatArray:
         """Return [views, points] of `Sighting`, for the compiled fit."""
