@@ -15,10 +15,9 @@ _USUAL_RANGE_M = 2.5
 _PLAUSIBLE_RANGE_M = (1.0, 8.0)
 # People sit and lie, and range comes from apparent size, so both say less than the way across.
 _WEIGHTS = np.array([1.0, 0.6, 0.6])
+_USUAL_LENGTHS_M = Proportions.from_height().lengths_m.tolist()
 _LONG_BONES = [
-    (start, end, float(Proportions.from_height().lengths_m[end]))
-    for limb in LIMBS
-    for start, end in pairwise(limb[:3])
+    (start, end, _USUAL_LENGTHS_M[end]) for limb in LIMBS for start, end in pairwise(limb[:3])
 ]
 
 
